@@ -1,0 +1,226 @@
+//! Securable objects, and the facts that nearly all of them have.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Column, Details, Origin, SourceId, Sym, Topic};
+
+/// A position in the list of objects. A snapshot numbers them in tree order, so a catalog or schema is a range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct ObjectId(pub u32);
+
+impl ObjectId {
+    /// The root of the tree, and its own parent.
+    pub const METASTORE: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Objects of different kinds may share a name. Siblings sort by kind, then name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ObjectKind {
+    #[default]
+    Metastore,
+    Catalog,
+    Schema,
+    /// Views too: the `type` attribute tells them apart.
+    Table,
+    Volume,
+    /// Procedures and registered models too (UC-1).
+    Function,
+    ExternalLocation,
+    StorageCredential,
+    ServiceCredential,
+    Connection,
+    Share,
+    Recipient,
+    Provider,
+    CleanRoom,
+    ExternalMetadata,
+    AnyFile,
+    AnonymousFunction,
+}
+
+impl ObjectKind {
+    /// The spelling in results.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Metastore => "METASTORE",
+            Self::Catalog => "CATALOG",
+            Self::Schema => "SCHEMA",
+            Self::Table => "TABLE",
+            Self::Volume => "VOLUME",
+            Self::Function => "FUNCTION",
+            Self::ExternalLocation => "EXTERNAL_LOCATION",
+            Self::StorageCredential => "STORAGE_CREDENTIAL",
+            Self::ServiceCredential => "SERVICE_CREDENTIAL",
+            Self::Connection => "CONNECTION",
+            Self::Share => "SHARE",
+            Self::Recipient => "RECIPIENT",
+            Self::Provider => "PROVIDER",
+            Self::CleanRoom => "CLEAN_ROOM",
+            Self::ExternalMetadata => "EXTERNAL_METADATA",
+            Self::AnyFile => "ANY_FILE",
+            Self::AnonymousFunction => "ANONYMOUS_FUNCTION",
+        }
+    }
+
+    /// The kind of object that holds this kind (UC-1).
+    pub fn container(self) -> Self {
+        match self {
+            Self::Schema => Self::Catalog,
+            Self::Table | Self::Volume | Self::Function => Self::Schema,
+            _ => Self::Metastore,
+        }
+    }
+
+    /// The input that lists grants on this kind.
+    pub fn grants_topic(self) -> Topic {
+        match self {
+            Self::Metastore => Topic::MetastoreGrants,
+            Self::Catalog => Topic::CatalogGrants,
+            Self::Schema => Topic::SchemaGrants,
+            Self::Table => Topic::TableGrants,
+            Self::Volume => Topic::VolumeGrants,
+            Self::Function => Topic::FunctionGrants,
+            _ => Topic::OtherGrants,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Object {
+    pub parent: ObjectId,
+    pub kind: ObjectKind,
+    /// Empty for a catalog or schema that no source names, and for the metastore, `ANY FILE` and
+    /// `ANONYMOUS FUNCTION`, of which there is one each.
+    pub name: Sym,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attributes: Vec<Attribute>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grants: Vec<Grant>,
+    /// In table order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<Column>,
+    /// Boxed, because most objects have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) details: Option<Box<Details>>,
+}
+
+impl Object {
+    /// Every recorded value. More than one means that sources disagree, except for [`AttributeKey::Workspace`].
+    pub fn attributes_of(&self, key: AttributeKey) -> impl Iterator<Item = &Attribute> {
+        self.attributes.iter().filter(move |attribute| attribute.key == key)
+    }
+
+    /// The first recorded value, or the empty string.
+    pub fn attribute(&self, key: AttributeKey) -> Sym {
+        self.attributes_of(key).next().map_or(Sym::EMPTY, |attribute| attribute.value)
+    }
+
+    pub fn details(&self) -> &Details {
+        self.details.as_deref().unwrap_or(Details::NONE)
+    }
+
+    pub fn details_mut(&mut self) -> &mut Details {
+        self.details.get_or_insert_default()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AttributeKey {
+    /// A principal's name. In Hive, an `OWN` grant outranks it.
+    Owner,
+    /// As the API spells it: `MANAGED`, `VIEW`, `FOREIGN`, `DELTASHARING_CATALOG`, `MODEL`, ...
+    Type,
+    Comment,
+    /// A storage address.
+    Location,
+    /// `DELTA`, `PARQUET`, ...
+    Format,
+    /// A view's query, a function's body, or the query that a table was created from.
+    Definition,
+    /// `catalog.schema`, against which short names in the definition resolve.
+    DefinitionScope,
+    /// A function's parameter names, joined by commas.
+    Parameters,
+    /// A function's language, when it is not SQL.
+    Language,
+    /// `OPEN` or `ISOLATED` (UC-45).
+    Isolation,
+    /// When the columns were read, in RFC 3339 and UTC, to the second.
+    RefreshedAt,
+    /// On the metastore: its name.
+    DisplayName,
+    /// On the metastore: `privilege_model_version` (UC-6).
+    PrivilegeModel,
+    /// On the metastore: the id of a workspace that the snapshot speaks for.
+    Workspace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "AttributeRow", into = "AttributeRow")]
+pub struct Attribute {
+    pub key: AttributeKey,
+    pub value: Sym,
+    pub origin: Origin,
+}
+
+/// `[key, value, source, row]`
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct AttributeRow(AttributeKey, Sym, SourceId, u32);
+
+impl From<AttributeRow> for Attribute {
+    fn from(AttributeRow(key, value, source, row): AttributeRow) -> Self {
+        Self { key, value, origin: Origin(source, row) }
+    }
+}
+
+impl From<Attribute> for AttributeRow {
+    fn from(Attribute { key, value, origin }: Attribute) -> Self {
+        Self(key, value, origin.0, origin.1)
+    }
+}
+
+/// A privilege as recorded. Hive's `OWN` and `DENIED_…` rows are grants too; the engine gives them their meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "GrantRow", into = "GrantRow")]
+pub struct Grant {
+    pub principal: Sym,
+    pub privilege: Sym,
+    pub basis: GrantBasis,
+    pub origin: Origin,
+}
+
+/// How plainly the source states a grant, plainest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GrantBasis {
+    Stated,
+    /// Seen as an inherited row on something inside the object.
+    Inherited,
+    /// It holds here, but may have been granted on a parent.
+    LevelUnknown,
+    /// The source lists people one by one, so this may really be a grant to one of their groups.
+    GroupLost,
+}
+
+/// `[principal, privilege, basis, source, row]`
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct GrantRow(Sym, Sym, GrantBasis, SourceId, u32);
+
+impl From<GrantRow> for Grant {
+    fn from(GrantRow(principal, privilege, basis, source, row): GrantRow) -> Self {
+        Self { principal, privilege, basis, origin: Origin(source, row) }
+    }
+}
+
+impl From<Grant> for GrantRow {
+    fn from(Grant { principal, privilege, basis, origin }: Grant) -> Self {
+        Self(principal, privilege, basis, origin.0, origin.1)
+    }
+}
