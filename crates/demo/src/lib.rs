@@ -1,0 +1,23 @@
+//! The exports of Larkspur Outfitters, a made-up retailer with made-up people.
+//!
+//! They go through the importer like anyone's files. The modules of [`company`] say what the company has, and the
+//! others write it out as Databricks would.
+
+mod company;
+mod hive;
+mod information_schema;
+mod scim;
+mod sheet;
+
+/// What to call the demo's snapshot.
+pub const NAME: &str = "Larkspur Outfitters (made-up demo)";
+
+type File = (&'static str, Vec<u8>);
+
+/// Each file's name and content, the same on every call.
+pub fn files() -> Vec<(&'static str, Vec<u8>)> {
+    let mut files = scim::files();
+    files.extend(information_schema::files());
+    files.extend(hive::files());
+    files
+}
