@@ -1,0 +1,88 @@
+//! Bytes to tables of cells. Nothing here knows what a column means.
+
+mod delimited;
+mod record;
+mod text;
+
+use std::io::{self, Read};
+
+use flate2::read::MultiGzDecoder;
+use grantmap_model::{FORMAT_NAME, Snapshot};
+
+use crate::{error::Fault, limits, table::Table};
+use delimited::Delimited;
+use text::Text;
+
+pub enum Content<'a> {
+    Snapshot(Box<Snapshot>),
+    Table(&'a mut dyn Table),
+}
+
+/// Takes the name of the format, and what was found.
+pub type Visit<'a> = dyn FnMut(&str, Content) -> Result<(), Fault> + 'a;
+
+/// Tells the format by the first bytes, and passes on the content.
+pub fn read(reader: &mut dyn Read, visit: &mut Visit) -> Result<(), Fault> {
+    read_nested(reader, 0, visit)
+}
+
+fn read_nested(reader: &mut dyn Read, depth: u8, visit: &mut Visit) -> Result<(), Fault> {
+    if depth > limits::NESTING {
+        let cause = format!("Archives are nested more than {} deep.", limits::NESTING);
+        return Err(Fault::new(cause, "Unpack it first."));
+    }
+    let mut head = Vec::new();
+    reader.take(4096).read_to_end(&mut head)?;
+    let mut reader = head.chain(reader);
+    match head.as_slice() {
+        [0x1f, 0x8b, ..] => {
+            let mut unpacked = Capped { reader: MultiGzDecoder::new(reader), left: limits::FILE_BYTES };
+            read_nested(&mut unpacked, depth + 1, &mut |format, content| visit(&format!("{format}, gzip"), content))
+        }
+        _ if is_snapshot(&head) => {
+            let bytes = hold(&mut reader)?;
+            let snapshot = Snapshot::from_json(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))?;
+            visit("snapshot", Content::Snapshot(Box::new(snapshot)))
+        }
+        _ => {
+            let mut table = Delimited::new(Text::open(&mut reader)?);
+            visit(table.format(), Content::Table(&mut table))
+        }
+    }
+}
+
+fn is_snapshot(head: &[u8]) -> bool {
+    let squeezed: String = String::from_utf8_lossy(head).split_whitespace().collect();
+    squeezed.trim_start_matches('\u{feff}').starts_with('{')
+        && squeezed.contains(&format!("\"format\":\"{FORMAT_NAME}\""))
+}
+
+/// All the bytes, for a format that cannot be streamed.
+fn hold(reader: &mut dyn Read) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    if reader.take(limits::HELD_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::HELD_BYTES {
+        return Err(Fault::too_large("A file of this format", limits::HELD_BYTES));
+    }
+    Ok(bytes)
+}
+
+/// Whether the name promises data, so that not understanding the file is an error even inside a folder.
+pub fn is_named_as_table(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let endings = [".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls"];
+    endings.iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending))
+}
+
+/// Fails, rather than ends, after a number of bytes.
+struct Capped<R> {
+    reader: R,
+    left: u64,
+}
+
+impl<R: Read> Read for Capped<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.reader.read(buffer)?;
+        self.left = self.left.checked_sub(length as u64).ok_or(io::ErrorKind::FileTooLarge)?;
+        Ok(length)
+    }
+}

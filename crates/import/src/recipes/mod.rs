@@ -1,0 +1,136 @@
+//! What the columns of a table mean. A recipe is a list of fields and a function that turns rows into facts.
+
+mod columns;
+mod identities;
+mod layout;
+mod objects;
+mod privileges;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{error::Fault, facts::Facts, rows::Rows};
+pub use layout::{Layout, recognise};
+
+/// The first recipe that fits a header reads the table, so the more particular ones come first.
+const RECIPES: &[&Recipe] = &[
+    &privileges::TABLE,
+    &privileges::VOLUME,
+    &privileges::ROUTINE,
+    &privileges::EXTERNAL_LOCATION,
+    &privileges::STORAGE_CREDENTIAL,
+    &privileges::CREDENTIAL,
+    &privileges::CONNECTION,
+    &privileges::SHARE,
+    &privileges::SCHEMA,
+    &privileges::CATALOG,
+    &privileges::METASTORE,
+    &privileges::UNNAMED,
+    &columns::COLUMNS,
+    &objects::TABLES,
+    &objects::SCHEMAS,
+    &objects::CATALOGS,
+    &identities::MEMBERSHIPS,
+    &identities::SERVICE_PRINCIPALS,
+    &identities::USERS,
+    &identities::GROUPS,
+];
+
+pub struct Recipe {
+    pub title: &'static str,
+    pub fields: &'static [Field],
+    pub read: fn(&mut Rows, &mut Facts) -> Result<(), Fault>,
+}
+
+/// A header fits a recipe if it has every required field, and either a telling one or no column that is left over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// With a value in every row.
+    Required,
+    /// Required, and the text `null` is a value.
+    Verbatim,
+    /// Required, but it may be empty.
+    Present,
+    Optional,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    /// Other headers for it. The name comes before them all, and an earlier one before a later.
+    headers: &'static [&'static str],
+    role: Role,
+    is_telling: bool,
+}
+
+const fn required(name: &'static str, headers: &'static [&'static str]) -> Field {
+    Field { name, headers, role: Role::Required, is_telling: false }
+}
+
+const fn optional(name: &'static str, headers: &'static [&'static str]) -> Field {
+    Field { role: Role::Optional, ..required(name, headers) }
+}
+
+impl Field {
+    const fn telling(self) -> Self {
+        Self { is_telling: true, ..self }
+    }
+
+    const fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub fn needs_value(&self) -> bool {
+        matches!(self.role, Role::Required | Role::Verbatim)
+    }
+
+    pub fn is_verbatim(&self) -> bool {
+        self.role == Role::Verbatim
+    }
+}
+
+const CATALOG: Field =
+    optional("catalog", &["table_catalog", "volume_catalog", "routine_catalog", "specific_catalog", "catalog_name"]);
+const SCHEMA: Field = optional(
+    "schema",
+    &[
+        "table_schema",
+        "volume_schema",
+        "routine_schema",
+        "specific_schema",
+        "schema_name",
+        "database",
+        "database_name",
+        "namespace",
+        "db",
+        "db_name",
+    ],
+);
+const TABLE: Field = required("table", &["table_name", "view_name"]);
+const COLUMN: Field = required("column", &["column_name", "col_name"]).role(Role::Verbatim);
+const COMMENT: Field = optional("comment", &["description"]);
+
+/// A kind of table that a [`Mapping`](crate::Mapping) can name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RecipeInfo {
+    /// The title in lower case with underscores, such as `table_privileges`.
+    pub id: String,
+    pub title: String,
+    pub fields: Vec<FieldInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FieldInfo {
+    pub name: String,
+    pub required: bool,
+}
+
+/// Every kind of table that can be read.
+pub fn recipes() -> Vec<RecipeInfo> {
+    let field = |field: &Field| FieldInfo { name: field.name.to_owned(), required: field.role != Role::Optional };
+    let describe = |recipe: &&Recipe| RecipeInfo {
+        id: recipe.title.to_lowercase().replace([' ', '-'], "_"),
+        title: recipe.title.to_owned(),
+        fields: recipe.fields.iter().map(field).collect(),
+    };
+    RECIPES.iter().map(describe).collect()
+}

@@ -1,0 +1,93 @@
+//! Hands a recipe the rows of a table, with the cells in the order of its fields.
+
+use crate::{
+    error::Fault,
+    facts::{Facts, Outcome, Skip},
+    limits,
+    recipes::{Field, Layout},
+    table::{Batch, Row, Table},
+};
+
+pub struct Rows<'a> {
+    table: &'a mut dyn Table,
+    batch: Batch,
+    layout: Layout,
+}
+
+impl<'a> Rows<'a> {
+    /// `batch` is the one in which the header was found.
+    pub fn new(table: &'a mut dyn Table, batch: Batch, layout: Layout) -> Self {
+        Self { table, batch, layout }
+    }
+
+    /// Whether the table has a column for this field.
+    pub fn has(&self, field: &str) -> bool {
+        let mut fields = self.layout.recipe.fields.iter().zip(&self.layout.columns);
+        fields.any(|(known, column)| known.name == field && column.is_some())
+    }
+
+    /// Calls `read` for each row, and counts it as used or skipped. A null, and a field with no column, is empty.
+    #[inline]
+    pub fn each<const N: usize>(
+        &mut self,
+        facts: &mut Facts,
+        mut read: impl FnMut(&mut Facts, [&str; N]) -> Outcome,
+    ) -> Result<(), Fault> {
+        let fields = self.layout.recipe.fields;
+        let mut first = self.layout.header_row + 1;
+        loop {
+            self.layout.extend(&self.batch.new_columns);
+            let columns: [usize; N] =
+                std::array::from_fn(|at| self.layout.columns.get(at).copied().flatten().unwrap_or(usize::MAX));
+            let needed: Vec<usize> = (0..N.min(fields.len())).filter(|&at| fields[at].needs_value()).collect();
+            let keeps_null: [bool; N] = std::array::from_fn(|at| fields.get(at).is_some_and(Field::is_verbatim));
+            let header = &self.layout.header;
+            let probe = columns.iter().position(|&column| column < header.len()).unwrap_or(0);
+            let probe_header = header.get(columns[probe]).map_or("", String::as_str);
+
+            for index in first..self.batch.rows.len() {
+                let row = self.batch.row(index);
+                let mut cells = [""; N];
+                for at in 0..N {
+                    let cell = row.cell(columns[at]);
+                    if keeps_null[at] || !matches!(cell, "null" | "NULL") {
+                        cells[at] = cell;
+                    }
+                }
+                let lacks = needed.iter().find(|&&at| cells[at].is_empty());
+                let looks_odd = lacks.is_some()
+                    || row.width() != header.len()
+                    || cells[probe].is_empty()
+                    || cells[probe] == probe_header;
+                if looks_odd && !is_data(row, header)? {
+                    continue;
+                }
+                facts.origin.1 = row.number;
+                let outcome = match lacks {
+                    None => read(facts, cells),
+                    Some(_) if row.filled() == 1 => Err(Skip::Needless("a note, not a row of the table")),
+                    Some(&at) => Err(Skip::Blank(fields[at].name)),
+                };
+                facts.count(outcome);
+            }
+            first = 0;
+            if !self.table.fill(&mut self.batch)? {
+                break;
+            }
+        }
+        facts.suspect_display_limit(&limits::DISPLAY_ROWS);
+        Ok(())
+    }
+}
+
+/// False for an empty row, and for the header again where files were joined.
+fn is_data(row: Row, header: &[String]) -> Result<bool, Fault> {
+    if row.cells().skip(header.len()).any(|cell| !cell.is_empty()) && row.filled() > 1 {
+        let cause = format!("This row has {} cells, but the header has {}.", row.width(), header.len());
+        return Err(
+            Fault::new(cause, "Put quotes around cells that hold the separator, or export it again.").at(row.number)
+        );
+    }
+    let repeats_header = header.iter().enumerate().all(|(at, name)| row.cell(at) == name);
+    Ok(row.filled() > 0 && !repeats_header)
+}
