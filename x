@@ -1,0 +1,175 @@
+#!/usr/bin/env bash
+# Builds, runs, tests and benchmarks Grantmap. Tools that are missing go into the user's cache folder.
+set -euo pipefail
+
+readonly RUST=1.96.0 TRUNK=0.21.14 WASM=wasm32-unknown-unknown
+readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/grantmap
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+readonly ROOT
+
+usage() {
+  cat <<'END'
+usage: ./x COMMAND
+
+  run [OPTION...]    build what is missing, then serve the app (options as for `grantmap serve`)
+  build              leave the static site in dist/ and the binary at target/release/grantmap
+  test [PART...]     run lints and tests; the parts are lint, rust and browser
+  bench [OPTION...]  time Grantmap beside DuckDB (see ./x bench --help)
+END
+}
+
+say() { printf '\n==> %s\n' "$*" >&2; }
+fail() { printf 'x: %s\n' "$*" >&2; exit 2; }
+have() { command -v "$1" >/dev/null; }
+
+fetch_micromamba() {
+  local platform
+  case "$(uname -sm)" in
+    "Linux x86_64") platform=linux-64 ;;
+    "Linux aarch64") platform=linux-aarch64 ;;
+    "Darwin x86_64") platform=osx-64 ;;
+    "Darwin arm64") platform=osx-arm64 ;;
+    *) fail "no tools are published for $(uname -sm); install Rust, trunk and binaryen yourself" ;;
+  esac
+  curl -fsSL --create-dirs -o "$CACHE/micromamba.part" \
+    "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-$platform" ||
+    fail "could not download micromamba; install it, then run this again"
+  chmod +x "$CACHE/micromamba.part"
+  mv "$CACHE/micromamba.part" "$CACHE/micromamba"
+}
+
+# from_conda FOLDER PROGRAM PACKAGE...: installs the packages unless FOLDER has PROGRAM, and puts FOLDER on PATH.
+from_conda() {
+  local folder=$CACHE/$1 program=$2 micromamba
+  shift 2
+  if [[ ! -x $folder/bin/$program ]]; then
+    say "Installing $* from conda-forge"
+    micromamba=$(command -v micromamba) || micromamba=$CACHE/micromamba
+    [[ -x $micromamba ]] || fetch_micromamba
+    rm -rf "$folder"
+    "$micromamba" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+  fi
+  PATH=$folder/bin:$PATH
+}
+
+rustup_provides_rust() {
+  have rustup || return 1
+  [[ -d $(rustup run "$RUST" rustc --print target-libdir --target "$WASM" 2>/dev/null) ]] ||
+    rustup toolchain install "$RUST" --no-self-update --profile minimal --component clippy,rustfmt --target "$WASM"
+}
+
+need_rust() {
+  if [[ ! -x $CACHE/toolchain/bin/cargo ]] && rustup_provides_rust; then
+    export RUSTUP_TOOLCHAIN=$RUST
+    PATH=$(dirname "$(rustup which cargo)"):$PATH
+  else
+    from_conda toolchain cargo "rust=$RUST" "rust-std-$WASM=$RUST" "trunk=$TRUNK" binaryen
+  fi
+  have cc || [[ -d $CACHE/toolchain && $(uname) == Linux ]] ||
+    fail "Rust needs a C linker: run 'xcode-select --install' on macOS, or install gcc"
+}
+
+need_site_tools() {
+  { have trunk && have wasm-opt; } || from_conda site-tools trunk "trunk=$TRUNK" binaryen
+  # The tool must be the very version of the library that it post-processes.
+  local version
+  version=$(awk -F '"' '$0 == "name = \"wasm-bindgen\"" { getline; print $2 }' Cargo.lock)
+  if [[ ! -x $CACHE/wasm-bindgen-$version/bin/wasm-bindgen ]]; then
+    say "Building wasm-bindgen $version, once"
+    cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --locked --debug \
+      --root "$CACHE/wasm-bindgen-$version"
+  fi
+  PATH=$CACHE/wasm-bindgen-$version/bin:$PATH
+}
+
+need_node() {
+  { have npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; } || from_conda node npm nodejs=22
+  local folder
+  for folder in . bench; do
+    [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||
+      (cd "$folder" && npm ci --no-audit --no-fund)
+  done
+}
+
+need_chromium() {
+  local chrome="/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+  if [[ -n ${CHROMIUM:-} ]] || have chromium || have chromium-browser || have google-chrome; then
+    return
+  elif [[ -x $chrome ]]; then
+    export CHROMIUM=$chrome
+  elif [[ $EUID == 0 ]] && grep -qsx ID=debian /etc/os-release; then
+    say "Installing Chromium"
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes chromium
+  else
+    export PLAYWRIGHT_BROWSERS_PATH=$CACHE/browsers
+    npx playwright-core install --no-shell chromium || fail "install Chromium, or set CHROMIUM to its path"
+    CHROMIUM=$(node -p 'require("playwright-core").chromium.executablePath()')
+    export CHROMIUM
+  fi
+}
+
+build() {
+  need_site_tools
+  say "Building the site"
+  trunk build --release --offline --locked
+  say "Building the binary"
+  cargo build --release --locked --package grantmap
+}
+
+test_lint() {
+  need_node
+  have shellcheck || from_conda shellcheck shellcheck shellcheck
+  say "Linting"
+  shellcheck x .ci/run
+  cargo fmt --all --check
+  npm run --silent lint
+  npm run --silent --prefix bench typecheck
+  cargo clippy --locked --workspace --all-targets -- -D warnings
+  # The binary and the test kit are the only parts that never run in a browser.
+  cargo clippy --locked --workspace --exclude grantmap --exclude grantmap-testkit --target "$WASM" -- -D warnings
+}
+
+test_rust() {
+  say "Running the Rust tests"
+  cargo test --locked --workspace
+}
+
+test_browser() {
+  need_node
+  need_chromium
+  build
+  say "Running the browser tests"
+  npm test
+}
+
+run_tests() {
+  local part
+  [[ $# -gt 0 ]] || set -- lint browser rust
+  for part in "$@"; do
+    declare -F "test_$part" >/dev/null || fail "no tests are called '$part'; choose from lint, rust and browser"
+  done
+  for part in "$@"; do "test_$part"; done
+}
+
+bench() {
+  need_node
+  if [[ ${1:-} != --help ]]; then
+    need_chromium
+    build
+    cargo build --release --locked --package grantmap-testkit
+  fi
+  node bench/main.js "$@"
+}
+
+command=${1:-}
+[[ $# == 0 ]] || shift
+cd "$ROOT"
+case $command in
+  run) need_rust; build; cd "$OLDPWD"; exec "$ROOT/target/release/grantmap" serve "$@" ;;
+  build) need_rust; build ;;
+  test) need_rust; run_tests "$@" ;;
+  bench) need_rust; bench "$@" ;;
+  help | --help | -h) usage ;;
+  *) usage >&2; exit 2 ;;
+esac
