@@ -119,17 +119,3 @@ impl Sheet {
         let _ = fmt::write(&mut self.text, row);
     }
 }
-
-/// A number below `count`, where low ones come up far more often.
-fn skewed(rng: &mut Rng, count: usize) -> usize {
-    let uniform = rng.f64();
-    (uniform * uniform * count as f64) as usize
-}
-
-fn percent(rng: &mut Rng, chance: u32) -> bool {
-    rng.u32(..100) < chance
-}
-
-fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
-    items[rng.u32(..items.len() as u32) as usize]
-}

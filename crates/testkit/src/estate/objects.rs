@@ -3,9 +3,10 @@
 use fastrand::Rng;
 
 use super::{
-    Estate, Principals, Shape, Sheet, percent, pick, skewed,
+    Estate, Principals, Shape, Sheet,
     words::{COLUMNS, LAYERS, SUBJECTS},
 };
+use crate::dice::{percent, pick, skewed};
 
 const EVERYONE: &str = "account users";
 const TABLE: &str = "table_catalog,table_schema,table_name";

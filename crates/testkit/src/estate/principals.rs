@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::{Estate, Shape, Sheet, percent, pick, skewed, words::SUBJECTS};
+use super::{Estate, Shape, Sheet, words::SUBJECTS};
+use crate::dice::{percent, pick, skewed};
 
 const CHAIN_LENGTH: usize = 50;
 
