@@ -12,6 +12,8 @@ pub const ACCOUNT_USERS: &str = "account users";
 pub const WORKSPACE_USERS: &str = "users";
 /// The workspace's administrators (HM-9).
 pub const WORKSPACE_ADMINS: &str = "admins";
+/// The owner of what a script creates: one unnamed principal, who can read whatever its views read.
+pub const SCRIPT_AUTHOR: &str = "(whoever ran the script)";
 
 pub fn is_hive_catalog(name: &str) -> bool {
     name == HIVE_CATALOG || name == SPARK_CATALOG

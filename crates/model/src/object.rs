@@ -111,7 +111,7 @@ pub struct Object {
 }
 
 impl Object {
-    /// Every recorded value. More than one means that sources disagree, except for [`AttributeKey::Workspace`].
+    /// Every recorded value. More than one means that sources disagree, except where the key says otherwise.
     pub fn attributes_of(&self, key: AttributeKey) -> impl Iterator<Item = &Attribute> {
         self.attributes.iter().filter(move |attribute| attribute.key == key)
     }
@@ -144,6 +144,8 @@ pub enum AttributeKey {
     Format,
     /// A view's query, a function's body, or the query that a table was created from.
     Definition,
+    /// A query whose rows were put into the table, with its columns named as the table's. There may be several.
+    LoadedBy,
     /// `catalog.schema`, against which short names in the definition resolve.
     DefinitionScope,
     /// A function's parameter names, joined by commas.
@@ -158,7 +160,7 @@ pub enum AttributeKey {
     DisplayName,
     /// On the metastore: `privilege_model_version` (UC-6).
     PrivilegeModel,
-    /// On the metastore: the id of a workspace that the snapshot speaks for.
+    /// On the metastore: the id of a workspace that the snapshot speaks for. There may be several.
     Workspace,
 }
 
