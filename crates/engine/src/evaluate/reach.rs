@@ -1,0 +1,147 @@
+//! Everything that one principal can reach, as runs of objects.
+
+use std::ops::Range;
+
+use grantmap_model::{ObjectId, ObjectKind};
+
+use super::Judge;
+use crate::{Action, Engine, Outcome, PrincipalId, Route, Verdict, answer::Sieve, rules::Held};
+
+/// Consecutive objects with one outcome.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub objects: Range<u32>,
+    pub outcome: Outcome,
+}
+
+/// One principal's outcomes for one action, in tree order. Objects that it cannot reach are left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reach(Vec<Run>);
+
+impl Reach {
+    pub fn runs(&self) -> &[Run] {
+        &self.0
+    }
+
+    pub(crate) fn into_runs(self) -> impl Iterator<Item = Run> {
+        self.0.into_iter()
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = (ObjectId, Outcome)> {
+        self.0.iter().flat_map(|run| run.objects.clone().map(|id| (ObjectId(id), run.outcome)))
+    }
+
+    /// The runs that touch a range, cut to fit it.
+    pub fn within(&self, range: Range<u32>) -> impl Iterator<Item = Run> {
+        let first = self.0.partition_point(|run| run.objects.end <= range.start);
+        self.0[first..].iter().take_while(move |run| run.objects.start < range.end).map(move |run| Run {
+            objects: run.objects.start.max(range.start)..run.objects.end.min(range.end),
+            outcome: run.outcome,
+        })
+    }
+
+    pub fn at(&self, object: ObjectId) -> Outcome {
+        self.within(object.0..object.0 + 1).next().map_or(Outcome::NONE, |run| run.outcome)
+    }
+
+    #[inline]
+    fn push(&mut self, objects: Range<u32>, outcome: Outcome) {
+        match self.0.last_mut() {
+            _ if outcome.is_none() || objects.is_empty() => {}
+            Some(last) if last.objects.end == objects.start && last.outcome == outcome => {
+                last.objects.end = objects.end
+            }
+            _ => self.0.push(Run { objects, outcome }),
+        }
+    }
+
+    /// Combines two reaches, stretch by stretch.
+    pub(crate) fn zip(&self, other: &Self, mut visit: impl FnMut(Range<u32>, Outcome, Outcome)) {
+        let mut sides = [self, other].map(|reach| reach.0.iter().peekable());
+        let mut at = 0;
+        loop {
+            let [(ours, our_end), (theirs, their_end)] = sides.each_mut().map(|runs| {
+                runs.next_if(|run| run.objects.end <= at);
+                match runs.peek() {
+                    Some(run) if run.objects.start <= at => (run.outcome, run.objects.end),
+                    Some(run) => (Outcome::NONE, run.objects.start),
+                    None => (Outcome::NONE, u32::MAX),
+                }
+            });
+            let end = our_end.min(their_end);
+            if end == u32::MAX {
+                return;
+            }
+            visit(at..end, ours, theirs);
+            at = end;
+        }
+    }
+
+    pub(crate) fn merged(&self, other: &Self, combine: impl Fn(Outcome, Outcome) -> Outcome) -> Self {
+        let mut merged = Self::default();
+        self.zip(other, |objects, ours, theirs| merged.push(objects, combine(ours, theirs)));
+        merged
+    }
+
+    pub(crate) fn sifted(&self, sieve: Sieve) -> Self {
+        self.merged(&Self::default(), |outcome, _| sieve.keep(outcome))
+    }
+}
+
+impl Engine {
+    /// Everything that a principal can reach by any route.
+    pub fn reach(&self, principal: PrincipalId, action: Action) -> Reach {
+        let own = self.reach_by_rights(principal, action);
+        if action != Action::Read || self.views.is_empty() {
+            return own;
+        }
+        let mut bases = Reach::default();
+        for (base, truth) in self.bases_read_through(&own) {
+            bases.push(base.0..base.0 + 1, Outcome::NONE.raised(Route::View, Verdict::of(truth)));
+        }
+        own.merged(&bases, |outcome, base| outcome.raised(Route::View, base.on(Route::View)))
+    }
+
+    /// The routes that rights on the object itself decide. The cost follows the principal's facts, not the estate.
+    fn reach_by_rights(&self, principal: PrincipalId, action: Action) -> Reach {
+        let holders = self.graph.ancestry(principal).order;
+        let holdings = holders.iter().flat_map(|&holder| self.graph.holdings_of(holder));
+        let mut facts: Vec<(u32, Held)> = holdings.map(|holding| (holding.object.0, holding.held)).collect();
+        facts.sort_unstable_by_key(|&(object, _)| object);
+        let mut facts = facts
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|same| (same[0].0, same.iter().fold(Held::NONE, |all, &(_, held)| all | held)))
+            .peekable();
+
+        let standing = self.standing(principal) as usize;
+        let mut judge = Judge::new(action);
+        let mut reach = Reach::default();
+        // What is held above an object at each depth.
+        let mut above = [self.innate(principal); 4];
+        for stretch in self.settings.stretches().windows(2) {
+            let (first, end) = (ObjectId(stretch[0]), stretch[1]);
+            let setting = self.settings.of(first);
+            let depth = match setting.shape.kind {
+                ObjectKind::Metastore => 0,
+                ObjectKind::Schema => 2,
+                kind if kind.container() == ObjectKind::Schema => 3,
+                _ => 1,
+            };
+            let shared = above[depth] | setting.ambient[standing] | self.refused_bases(principal, first);
+            let mut outcome_of = judge.of(setting.shape);
+            let plain = outcome_of(shared);
+            let (mut at, mut own) = (first.0, Held::NONE);
+            while let Some((object, held)) = facts.next_if(|&(object, _)| object < end) {
+                reach.push(at..object, plain);
+                reach.push(object..object + 1, outcome_of(shared | held));
+                (at, own) = (object + 1, held);
+            }
+            reach.push(at..end, plain);
+            // INVARIANT: an object that can hold others is a stretch by itself.
+            if depth < 3 {
+                above[depth + 1] = above[depth] | own;
+            }
+        }
+        reach
+    }
+}

@@ -1,0 +1,108 @@
+//! Walks through nested groups, which may form cycles (UC-36).
+
+use std::collections::hash_map::Entry;
+
+use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
+use petgraph::{Direction::Incoming, visit::EdgeRef};
+use roaring::RoaringBitmap;
+
+use super::{Edge, Graph, Relation};
+use crate::{PrincipalId, directory::Directory};
+
+/// A principal and every group that it acts as, nearest first.
+pub(crate) struct Ancestry {
+    pub order: Vec<PrincipalId>,
+    /// The member through which each group was first reached.
+    reached_from: HashMap<PrincipalId, Option<(PrincipalId, Edge)>>,
+}
+
+impl Ancestry {
+    pub fn includes(&self, principal: PrincipalId) -> bool {
+        self.reached_from.contains_key(&principal)
+    }
+
+    /// The shortest chain of memberships, from `group` down to the principal: each group with its edge to the next.
+    pub fn steps_from(&self, group: PrincipalId) -> impl Iterator<Item = (PrincipalId, Edge)> {
+        let step = |group: PrincipalId| self.reached_from.get(&group).copied().flatten();
+        std::iter::successors(step(group), move |&(member, _)| step(member))
+    }
+}
+
+impl Graph {
+    /// The groups that hold this principal directly.
+    pub fn groups_of(&self, member: PrincipalId) -> impl Iterator<Item = (PrincipalId, Edge)> {
+        self.edges.edges(self.node(member)).map_while(|edge| Some((self.principal_at(edge.target())?, *edge.weight())))
+    }
+
+    pub fn direct_members(&self, group: PrincipalId) -> impl Iterator<Item = (PrincipalId, Edge)> {
+        let incoming = self.edges.edges_directed(self.node(group), Incoming);
+        incoming.filter_map(|edge| Some((self.principal_at(edge.source())?, *edge.weight())))
+    }
+
+    pub fn ancestry(&self, principal: PrincipalId) -> Ancestry {
+        let mut ancestry = Ancestry { order: vec![principal], reached_from: [(principal, None)].into_iter().collect() };
+        let mut next = 0;
+        while let Some(&member) = ancestry.order.get(next) {
+            next += 1;
+            for (group, edge) in self.groups_of(member) {
+                if (edge.relation != Relation::CountsAs || member == principal)
+                    && let Entry::Vacant(entry) = ancestry.reached_from.entry(group)
+                {
+                    entry.insert(Some((member, edge)));
+                    ancestry.order.push(group);
+                }
+            }
+        }
+        ancestry
+    }
+
+    /// Everyone who acts as `holder`, itself included.
+    pub fn members(&self, holder: PrincipalId) -> &RoaringBitmap {
+        self.members[holder.index()].get_or_init(|| {
+            if self.direct_members(holder).next().is_none() {
+                return Box::new([holder.0].into());
+            }
+            let mut found = FixedBitSet::with_capacity(self.members.len());
+            let mut opened = found.clone();
+            let mut pending = vec![holder];
+            found.insert(holder.index());
+            opened.insert(holder.index());
+            while let Some(group) = pending.pop() {
+                for (member, edge) in self.direct_members(group) {
+                    found.insert(member.index());
+                    if edge.relation != Relation::CountsAs && !opened.put(member.index()) {
+                        pending.push(member);
+                    }
+                }
+            }
+            Box::new(RoaringBitmap::from_sorted_iter(found.ones().map(|id| id as u32)).unwrap_or_default())
+        })
+    }
+
+    /// If anyone might be in `group`: the group at or beneath it whose members are unknown.
+    #[inline]
+    pub fn opened_by(&self, group: PrincipalId) -> Option<PrincipalId> {
+        self.open.get(&group).copied()
+    }
+
+    pub fn open_groups(&self) -> impl Iterator<Item = PrincipalId> {
+        self.open.keys().copied()
+    }
+
+    pub(super) fn mark_open_groups(&mut self, directory: &Directory) {
+        let unknown = (0..).map(PrincipalId).zip(&directory.principals).filter(|(_, group)| !group.members_known);
+        let mut pending: Vec<PrincipalId> = unknown.map(|(id, _)| id).collect();
+        let mut open: HashMap<PrincipalId, PrincipalId> = pending.iter().map(|&id| (id, id)).collect();
+        while let Some(member) = pending.pop() {
+            let cause = open[&member];
+            for (group, _) in self.groups_of(member).filter(|(_, edge)| edge.relation != Relation::CountsAs) {
+                if let Entry::Vacant(entry) = open.entry(group) {
+                    entry.insert(cause);
+                    pending.push(group);
+                }
+            }
+        }
+        self.open = open;
+    }
+}

@@ -1,0 +1,107 @@
+//! Who can reach which data in a snapshot, by which route, and why. It does no I/O, so the page's worker and the
+//! command line run the same code.
+//!
+//! | To get | Call |
+//! |---|---|
+//! | Rows of answers | [`Engine::who_can`], [`Engine::what_can`], [`Engine::access`], then [`Engine::describe`] |
+//! | A screenful of them | [`Engine::who_can_page`], [`Engine::what_can_page`] |
+//! | Why, or why not | [`Engine::explain`] |
+//! | The matrix | [`Matrix::viewport`]; [`Engine::matrix_answers`] for its export |
+//! | The overview | [`Engine::counts`], [`WidestSearch`] |
+//! | A principal | [`Engine::groups_of`], [`Engine::members_of`], [`Engine::grants_to`], [`Engine::reach_tallies`], [`Engine::compare`] |
+//! | An object | [`Engine::object_profile`], [`Engine::grants_affecting`], [`Engine::column_row`], [`unfold`] |
+//! | Search and lists | [`Engine::search`], [`Engine::columns_page`], [`Engine::principals_matching`], [`Engine::objects_matching`] |
+//! | CSV | [`Engine::answers_sheet`], [`Engine::grants_sheet`], [`Engine::columns_sheet`], then [`Sheet::write_csv`] |
+//! | What was and was not loaded | [`Engine::coverage`] |
+
+#[macro_use]
+mod answer;
+#[macro_use]
+mod phrase;
+
+mod census;
+mod coverage;
+mod directory;
+mod evaluate;
+mod explain;
+mod export;
+mod graph;
+mod lookup;
+mod matrix;
+mod overview;
+mod profile;
+mod queries;
+mod rules;
+mod schema;
+mod search;
+mod setting;
+mod truth;
+mod views;
+
+use std::sync::OnceLock;
+
+use grantmap_model::Snapshot;
+
+pub use crate::{
+    answer::{Action, Answer, Filter, Outcome, PrincipalType, Route, Verdict},
+    census::Progress,
+    coverage::{Coverage, CoverageItem, CoverageState},
+    directory::{Principal, PrincipalId},
+    evaluate::{Reach, Run},
+    explain::{Check, Evidence, Explanation, Reasoning},
+    export::{ANSWER_HEADER, Row, Sheet},
+    lookup::{LookupError, ObjectRef, PrincipalRef},
+    matrix::{
+        Cell, Matrix, MatrixColumn, MatrixFilter, MatrixLayout, MatrixQuery, MatrixRow, MatrixSort, Tally, Viewport,
+    },
+    overview::{Counts, Widest, WidestSearch},
+    phrase::{Phrase, Span},
+    profile::{Comparison, Difference, GrantRow, GroupPath, ObjectProfile},
+    queries::{AnswerRow, Page},
+    schema::{ColumnRow, NestedField, unfold},
+    search::{Found, Hit},
+    truth::Truth,
+};
+use crate::{directory::Directory, graph::Graph, search::SearchIndex, setting::Settings, views::Views};
+
+/// A snapshot, ready for questions.
+#[derive(Debug)]
+pub struct Engine {
+    snapshot: Snapshot,
+    directory: Directory,
+    graph: Graph,
+    settings: Settings,
+    views: Views,
+    search: OnceLock<SearchIndex>,
+}
+
+impl Engine {
+    pub fn new(snapshot: Snapshot) -> Self {
+        let directory = Directory::new(&snapshot);
+        let graph = Graph::new(&snapshot, &directory);
+        let settings = Settings::new(&snapshot, &graph);
+        let mut engine =
+            Self { snapshot, directory, graph, settings, views: Views::default(), search: OnceLock::new() };
+        engine.connect_views();
+        engine.settings.find_stretches(&engine.snapshot);
+        engine
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// Indexed by [`PrincipalId`].
+    pub fn principals(&self) -> &[Principal] {
+        &self.directory.principals
+    }
+
+    #[inline]
+    pub fn principal(&self, id: PrincipalId) -> &Principal {
+        &self.directory.principals[id.index()]
+    }
+
+    pub fn principal_ids(&self) -> impl Iterator<Item = PrincipalId> + use<> {
+        (0..self.principals().len() as u32).map(PrincipalId)
+    }
+}

@@ -1,0 +1,196 @@
+//! From what people type to ids, and from ids to what people read.
+
+use std::borrow::Cow;
+
+use grantmap_model::{AttributeKey, GroupScope, ObjectId, ObjectKind, names};
+use serde::{Deserialize, Serialize};
+
+use crate::{Engine, PrincipalId, PrincipalType};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PrincipalRef {
+    pub id: PrincipalId,
+    /// Unique, so it serves in an address: [`Engine::find_principal`] takes it back.
+    pub name: String,
+    /// May be empty.
+    pub display_name: String,
+    pub kind: PrincipalType,
+    pub active: bool,
+    /// False for a group, or a name that may be one, with no membership data.
+    pub members_known: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObjectRef {
+    pub id: ObjectId,
+    /// `catalog.schema.table`
+    pub name: String,
+    pub short_name: String,
+    /// Unique, so it serves in an address: [`Engine::find_object`] takes it back. For catalogs, schemas and tables it
+    /// is nearly always the name; other kinds carry a prefix, as in `volume:shop.raw.landing`.
+    pub key: String,
+    pub kind: ObjectKind,
+    /// "table", "view", "external location", ...
+    pub noun: String,
+    pub hive: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+pub enum LookupError {
+    #[error("no {what} called \"{name}\" is in what was loaded, so nothing is known about it{}", offer("; did you mean ", .near, "?"))]
+    NotFound { what: String, name: String, near: Vec<String> },
+    #[error("\"{name}\" could mean more than one thing{}", offer(": ", .candidates, ""))]
+    Ambiguous { name: String, candidates: Vec<String> },
+}
+
+fn offer(before: &str, names: &[String], after: &str) -> String {
+    if names.is_empty() { String::new() } else { format!("{before}{}{after}", names.join(" or ")) }
+}
+
+const MOST_OFFERED: usize = 5;
+
+fn only<T: Copy>(name: &str, found: &[T], key: impl Fn(T) -> String) -> Result<T, LookupError> {
+    match found {
+        [one] => Ok(*one),
+        _ => Err(LookupError::Ambiguous {
+            name: name.to_owned(),
+            candidates: found.iter().take(MOST_OFFERED).copied().map(key).collect(),
+        }),
+    }
+}
+
+impl Engine {
+    /// The name in results.
+    pub fn principal_name(&self, id: PrincipalId) -> Cow<'_, str> {
+        let principal = self.principal(id);
+        let name = &self.snapshot[principal.name];
+        match (principal.shadowed, principal.kind, principal.scope) {
+            (false, ..) => Cow::Borrowed(name),
+            (_, PrincipalType::Recipient, _) => format!("{name} (recipient)").into(),
+            (_, _, GroupScope::Workspace) => format!("{name} (workspace)").into(),
+            _ => format!("{name} (group)").into(),
+        }
+    }
+
+    pub fn principal_ref(&self, id: PrincipalId) -> PrincipalRef {
+        let principal = self.principal(id);
+        PrincipalRef {
+            id,
+            name: self.principal_name(id).into_owned(),
+            display_name: self.snapshot[principal.display_name].to_owned(),
+            kind: principal.kind,
+            active: principal.active,
+            members_known: principal.members_known,
+        }
+    }
+
+    pub fn object_ref(&self, id: ObjectId) -> ObjectRef {
+        ObjectRef {
+            id,
+            name: self.snapshot.full_name(id),
+            short_name: self.snapshot.short_name(id).to_owned(),
+            key: self.object_key(id),
+            kind: self.snapshot[id].kind,
+            noun: self.noun(id),
+            hive: self.settings.of(id).shape.hive,
+        }
+    }
+
+    pub fn object_key(&self, id: ObjectId) -> String {
+        let plain = |part: &str| if part.contains(['.', '`', ':']) { names::quote(part) } else { part.to_owned() };
+        let path = self.snapshot.path(id).into_iter().map(plain).collect::<Vec<_>>().join(".");
+        match self.snapshot[id].kind {
+            ObjectKind::Catalog | ObjectKind::Schema | ObjectKind::Table if !path.is_empty() => path,
+            kind => format!("{}:{path}", kind.keyword().to_lowercase()),
+        }
+    }
+
+    pub(crate) fn noun(&self, id: ObjectId) -> String {
+        let stated = self.snapshot.attribute(id, AttributeKey::Type);
+        let is_telling = self.snapshot.is_view(id) || matches!(stated, "MODEL" | "STREAMING_TABLE");
+        (if is_telling { stated } else { self.snapshot[id].kind.keyword() }).to_lowercase().replace('_', " ")
+    }
+
+    /// By exact name; else, if only one fits, in another letter case, by display name, or by the part before `@`.
+    pub fn find_principal(&self, typed: &str) -> Result<PrincipalId, LookupError> {
+        let name = typed.trim().trim_matches('`');
+        let lower = name.to_lowercase();
+        let folded = |id: PrincipalId| names::lower(&self.snapshot[self.principal(id).name]);
+        let bare = lower.rsplit_once(" (").map_or(&*lower, |(bare, _)| bare);
+        for spelling in [&*lower, bare] {
+            let first =
+                self.principals().partition_point(|other| *names::lower(&self.snapshot[other.name]) < *spelling);
+            let mut alike = (first as u32..self.principals().len() as u32)
+                .map(PrincipalId)
+                .take_while(|&id| folded(id) == spelling);
+            if let Some(id) = alike.find(|&id| self.principal_name(id) == name) {
+                return Ok(id);
+            }
+        }
+        let tests: [&dyn Fn(PrincipalId) -> bool; 3] = [
+            &|id| folded(id) == lower,
+            &|id| names::lower(&self.snapshot[self.principal(id).display_name]) == lower,
+            &|id| folded(id).split_once('@').is_some_and(|(local, _)| local == lower),
+        ];
+        let key = |id| self.principal_name(id).into_owned();
+        for test in tests.into_iter().filter(|_| !name.is_empty()) {
+            let found: Vec<_> = self.principal_ids().filter(|&id| test(id)).collect();
+            if !found.is_empty() {
+                return only(name, &found, key);
+            }
+        }
+        let near = self.principal_ids().filter(|&id| folded(id).contains(&lower)).take(MOST_OFFERED).map(key);
+        Err(LookupError::NotFound { what: "principal".to_owned(), name: name.to_owned(), near: near.collect() })
+    }
+
+    /// By key or full name in any case; else, if only one fits, by the last parts of its name.
+    pub fn find_object(&self, typed: &str) -> Result<ObjectId, LookupError> {
+        let lower = typed.trim().to_lowercase();
+        let prefixed = lower.split_once(':').and_then(|(prefix, rest)| {
+            let kind = self
+                .snapshot
+                .objects
+                .iter()
+                .map(|object| object.kind)
+                .find(|kind| kind.keyword().eq_ignore_ascii_case(prefix))?;
+            Some((kind, rest))
+        });
+        let parts = names::split(prefixed.map_or(&lower, |(_, rest)| rest));
+        let exact = match prefixed {
+            Some((kind, _)) => self.at_path(kind, &parts),
+            None => [ObjectKind::Catalog, ObjectKind::Schema, ObjectKind::Table]
+                .into_iter()
+                .find_map(|kind| self.at_path(kind, &parts)),
+        };
+        if let Some(id) = exact {
+            return Ok(id);
+        }
+
+        let last = parts.last().map_or("", String::as_str);
+        let of_kind = |&id: &ObjectId| prefixed.is_none_or(|(kind, _)| self.snapshot[id].kind == kind);
+        let is_named = |id: ObjectId, name: &str| {
+            let own = self.snapshot.short_name(id);
+            own.eq_ignore_ascii_case(name) || (names::is_hive_catalog(own) && names::is_hive_catalog(name))
+        };
+        let ends_so = |&id: &ObjectId| {
+            let mut upward = self.snapshot.lineal(id);
+            is_named(id, &lower)
+                || parts.iter().rev().all(|part| upward.next().is_some_and(|level| is_named(level, part)))
+        };
+        let found: Vec<_> = self.snapshot.object_ids().filter(of_kind).filter(ends_so).collect();
+        if !found.is_empty() {
+            return only(typed, &found, |id| self.object_key(id));
+        }
+        let near = self.snapshot.object_ids().filter(|&id| self.snapshot.short_name(id).contains(last));
+        let near = near.take(MOST_OFFERED).map(|id| self.object_key(id)).collect();
+        Err(LookupError::NotFound { what: "object".to_owned(), name: typed.trim().to_owned(), near })
+    }
+
+    fn at_path(&self, kind: ObjectKind, parts: &[String]) -> Option<ObjectId> {
+        match parts.split_last() {
+            _ if kind == ObjectKind::Metastore => parts.iter().all(String::is_empty).then_some(ObjectId::METASTORE),
+            Some((name, above)) => self.snapshot.child(self.at_path(kind.container(), above)?, kind, name),
+            None => None,
+        }
+    }
+}

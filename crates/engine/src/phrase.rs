@@ -1,0 +1,73 @@
+//! Sentences in which names stay apart from the words around them, so that a page can link them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ObjectRef, PrincipalRef};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Span {
+    Text(String),
+    Principal(PrincipalRef),
+    Object(ObjectRef),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Phrase(pub Vec<Span>);
+
+/// Joins words, names and other phrases.
+macro_rules! phrase {
+    ($($part:expr),* $(,)?) => {
+        $crate::Phrase::default()$(.then($part))*
+    };
+}
+
+impl Phrase {
+    #[must_use]
+    pub fn then(mut self, part: impl Into<Self>) -> Self {
+        self.0.extend(part.into().0);
+        self
+    }
+}
+
+impl From<String> for Phrase {
+    fn from(text: String) -> Self {
+        Self(vec![Span::Text(text)])
+    }
+}
+
+impl From<&str> for Phrase {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<PrincipalRef> for Phrase {
+    fn from(principal: PrincipalRef) -> Self {
+        Self(vec![Span::Principal(principal)])
+    }
+}
+
+impl From<ObjectRef> for Phrase {
+    fn from(object: ObjectRef) -> Self {
+        Self(vec![Span::Object(object)])
+    }
+}
+
+impl fmt::Display for Phrase {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|span| match span {
+            Span::Text(text) => formatter.write_str(text),
+            Span::Principal(principal) => formatter.write_str(&principal.name),
+            Span::Object(object) => formatter.write_str(&object.name),
+        })
+    }
+}
+
+/// "1 table", "1,204 tables"
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+}

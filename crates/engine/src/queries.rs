@@ -1,0 +1,134 @@
+//! Answers as rows: all of them in a stream, or a screenful with the total.
+
+use std::ops::Range;
+
+use grantmap_model::ObjectId;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Action, Answer, Engine, Filter, ObjectRef, Outcome, PrincipalId, PrincipalRef, Route, Verdict, answer::allows,
+    evaluate::Sweep,
+};
+
+/// Part of a long list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Page<T> {
+    pub total: u64,
+    pub rows: Vec<T>,
+}
+
+impl<T> Page<T> {
+    /// Counts all the items, and spells out only those in the window.
+    pub fn of<Item>(
+        items: impl IntoIterator<Item = Item>,
+        window: Range<usize>,
+        mut row: impl FnMut(Item) -> T,
+    ) -> Self {
+        let mut page = Self { total: 0, rows: Vec::new() };
+        for (at, item) in items.into_iter().enumerate() {
+            page.total += 1;
+            if window.contains(&at) {
+                page.rows.push(row(item));
+            }
+        }
+        page
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AnswerRow {
+    pub principal: PrincipalRef,
+    pub object: ObjectRef,
+    pub action: Action,
+    pub route: Route,
+    pub verdict: Verdict,
+    /// The fact that gives the access and, if it is not allowed, what stops it or is missing.
+    pub via: String,
+}
+
+pub(crate) fn answers(
+    principal: PrincipalId,
+    object: ObjectId,
+    action: Action,
+    outcome: Outcome,
+) -> impl Iterator<Item = Answer> {
+    outcome.routes().map(move |(route, verdict)| Answer { principal, object, action, route, verdict })
+}
+
+impl Engine {
+    /// Who can reach an object and everything in it: by object, then action, then principal.
+    pub fn who_can(&self, object: ObjectId, filter: &Filter) -> impl Iterator<Item = Answer> {
+        self.who_can_each(self.snapshot.subtree(object), filter)
+    }
+
+    fn who_can_each(&self, objects: Range<u32>, filter: &Filter) -> impl Iterator<Item = Answer> {
+        let sieve = filter.sieve();
+        let mut sweeps: Vec<_> = filter.wanted_actions().map(|action| (action, Sweep::new(self, action))).collect();
+        objects.map(ObjectId).flat_map(move |object| {
+            let mut found = Vec::new();
+            for (action, sweep) in sweeps.iter_mut().filter(|(action, _)| self.supports(object, *action)) {
+                let audience = self.principal_ids().zip(self.audience_in(sweep, object, *action));
+                for (principal, outcome) in audience.filter(|&(_, outcome)| !sieve.keep(outcome).is_none()) {
+                    if allows(&filter.principal_types, self.principal(principal).kind) {
+                        found.extend(answers(principal, object, *action, sieve.keep(outcome)));
+                    }
+                }
+            }
+            found
+        })
+    }
+
+    /// What a principal can reach: by action, then object.
+    pub fn what_can(&self, principal: PrincipalId, filter: &Filter) -> impl Iterator<Item = Answer> {
+        self.wanted_runs(principal, filter).flat_map(move |(action, objects, outcome)| {
+            objects.flat_map(move |object| answers(principal, ObjectId(object), action, outcome))
+        })
+    }
+
+    fn wanted_runs(
+        &self,
+        principal: PrincipalId,
+        filter: &Filter,
+    ) -> impl Iterator<Item = (Action, Range<u32>, Outcome)> {
+        let is_wanted = allows(&filter.principal_types, self.principal(principal).kind);
+        filter.wanted_actions().filter(move |_| is_wanted).flat_map(move |action| {
+            let reach = self.reach(principal, action).sifted(filter.sieve());
+            reach.into_runs().map(move |run| (action, run.objects, run.outcome))
+        })
+    }
+
+    /// Every answer: by principal, then action, then object.
+    pub fn access(&self, filter: &Filter) -> impl Iterator<Item = Answer> {
+        self.principal_ids().flat_map(move |principal| self.what_can(principal, filter))
+    }
+
+    /// Who can reach this very object, not what is in it.
+    pub fn who_can_page(&self, object: ObjectId, filter: &Filter, window: Range<usize>) -> Page<AnswerRow> {
+        Page::of(self.who_can_each(object.0..object.0 + 1, filter), window, |answer| self.describe(answer))
+    }
+
+    pub fn what_can_page(&self, principal: PrincipalId, filter: &Filter, window: Range<usize>) -> Page<AnswerRow> {
+        let (mut total, mut rows) = (0, Vec::new());
+        for (action, objects, outcome) in self.wanted_runs(principal, filter) {
+            let count = objects.len() * outcome.routes().count();
+            if total < window.end && total + count > window.start {
+                let all = objects.flat_map(|object| answers(principal, ObjectId(object), action, outcome));
+                let shown = all.take(window.end - total).skip(window.start.saturating_sub(total));
+                rows.extend(shown.map(|answer| self.describe(answer)));
+            }
+            total += count;
+        }
+        Page { total: total as u64, rows }
+    }
+
+    pub fn describe(&self, answer: Answer) -> AnswerRow {
+        AnswerRow {
+            principal: self.principal_ref(answer.principal),
+            object: self.object_ref(answer.object),
+            action: answer.action,
+            route: answer.route,
+            verdict: answer.verdict,
+            via: self.via(answer),
+        }
+    }
+}
