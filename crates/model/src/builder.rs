@@ -1,5 +1,7 @@
 //! Collects facts in any order, with names in any spelling.
 
+mod drafts;
+
 use std::ops::{Index, IndexMut};
 
 use foldhash::HashMap;
@@ -20,6 +22,8 @@ pub struct Builder {
     recent: [ObjectId; 3],
     /// The table that last received a column.
     growing: ObjectId,
+    /// Drafts, and the objects that took their facts.
+    merged: HashMap<ObjectId, ObjectId>,
 }
 
 impl Default for Builder {
@@ -49,7 +53,7 @@ impl From<Snapshot> for Builder {
             ((facts[id].parent, facts[id].kind, name), id)
         };
         let ids = facts.object_ids().skip(1).map(key).collect();
-        Self { facts, ids, recent: [ObjectId::METASTORE; 3], growing: ObjectId::METASTORE }
+        Self { facts, ids, recent: [ObjectId::METASTORE; 3], growing: ObjectId::METASTORE, merged: HashMap::default() }
     }
 }
 
@@ -197,6 +201,14 @@ impl Builder {
         self.facts.is_hive(id)
     }
 
+    pub fn covered(&self, id: ObjectId, topic: Topic) -> Option<Covered> {
+        self.facts.covered(id, topic)
+    }
+
+    pub fn lineal(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
+        self.facts.lineal(id)
+    }
+
     /// Records a value, unless it is empty or already known.
     #[inline]
     pub fn attribute(&mut self, id: ObjectId, key: AttributeKey, value: &str, origin: Origin) {
@@ -255,12 +267,7 @@ impl Builder {
         other.visit(&mut renumber);
 
         for (object, &id) in other.objects.into_iter().zip(&renumber.objects) {
-            self[id].attributes.extend(object.attributes);
-            self[id].grants.extend(object.grants);
-            self[id].columns.extend(object.columns);
-            if let Some(details) = object.details {
-                self[id].details_mut().append(*details);
-            }
+            self.add_facts(id, object);
         }
         self.facts.identities.extend(other.identities);
         self.facts.memberships.extend(other.memberships);
@@ -274,7 +281,17 @@ impl Builder {
         }
     }
 
-    pub fn finish(self) -> Snapshot {
+    fn add_facts(&mut self, id: ObjectId, object: Object) {
+        self[id].attributes.extend(object.attributes);
+        self[id].grants.extend(object.grants);
+        self[id].columns.extend(object.columns);
+        if let Some(details) = object.details {
+            self[id].details_mut().append(*details);
+        }
+    }
+
+    pub fn finish(mut self) -> Snapshot {
+        self.drop_merged();
         drop(self.ids);
         finish::finish(self.facts)
     }
