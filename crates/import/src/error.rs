@@ -84,6 +84,10 @@ impl Fault {
         Self::new(format!("{what} is over the limit of {}.", limits::in_words(limit)), "Export it in smaller parts.")
     }
 
+    pub fn too_wide() -> Self {
+        Self::foreign(format!("It has more than the limit of {} columns.", limits::COLUMNS))
+    }
+
     pub fn at(mut self, row: u32) -> Self {
         self.problem.row = self.problem.row.or((row > 0).then_some(row));
         self

@@ -1,11 +1,15 @@
 //! What a recipe writes to: the builder, with the source and row that it is reading.
 
 use grantmap_model::{
-    AttributeKey, Builder, Extent, GrantBasis, Identity, IdentityKind, ObjectId, ObjectKind, Origin, Source, Topic,
-    names,
+    AttributeKey, Builder, Extent, GrantBasis, Identity, IdentityKind, Link, LinkKind, ObjectId, ObjectKind, Origin,
+    Source, Sym, Topic, names,
 };
 
-use crate::{Answer, Missing, Question, input, spelling};
+use crate::{
+    Answer, Missing, Question, input, limits,
+    settle::{Draft, Unsettled},
+    spelling,
+};
 
 /// Why a row gave no fact.
 #[derive(Clone, Copy, Debug)]
@@ -20,23 +24,28 @@ pub enum Skip {
 
 pub type Outcome<T = ()> = Result<T, Skip>;
 
-pub const UNANSWERED: Skip = Skip::Needless("the file does not say what it is about");
+pub const UNSAID: &str = "the file does not say what it is about";
+pub const UNANSWERED: Skip = Skip::Needless(UNSAID);
 
 pub struct Facts<'a> {
     pub builder: &'a mut Builder,
+    pub unsettled: &'a mut Unsettled,
     pub origin: Origin,
     pub answer: Answer,
-    questions: &'a mut Vec<Question>,
+    pub draft: Draft,
     claims: Vec<(ObjectId, Topic)>,
+    refusals: Vec<(ObjectId, Topic)>,
     rows: u64,
     used: u64,
     is_partial: bool,
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(builder: &'a mut Builder, questions: &'a mut Vec<Question>, source: Source, answer: Answer) -> Self {
+    pub fn new(builder: &'a mut Builder, unsettled: &'a mut Unsettled, source: Source, answer: Answer) -> Self {
         let origin = Origin(builder.add_source(source), 0);
-        Self { builder, origin, answer, questions, claims: Vec::new(), rows: 0, used: 0, is_partial: false }
+        let draft = Draft::new(origin, &answer);
+        let (claims, refusals) = Default::default();
+        Self { builder, unsettled, origin, answer, draft, claims, refusals, rows: 0, used: 0, is_partial: false }
     }
 
     pub fn source(&mut self) -> &mut Source {
@@ -63,14 +72,19 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Counts the rows so far as skipped after all.
+    pub fn skip_all(&mut self, skip: Skip) {
+        (0..std::mem::take(&mut self.used)).for_each(|_| self.skip(skip));
+    }
+
     /// From here on, the source proves nothing absent.
     pub fn partial(&mut self, why: &str) {
         self.is_partial = true;
         self.source().note(why);
     }
 
-    pub fn suspect_display_limit(&mut self, limits: &[u64]) {
-        if limits.contains(&self.rows) && !input::is_spark_part(&self.source().name) {
+    pub fn suspect_display_limit(&mut self) {
+        if limits::DISPLAY_ROWS.contains(&self.rows) && !input::is_spark_part(&self.source().name) {
             let thousands = self.rows / 1000;
             self.partial(&format!("Exactly {thousands},000 rows: a notebook's display limit may have cut it short."));
         }
@@ -89,12 +103,25 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// The export records that asking for `topic` failed.
+    pub fn refuse(&mut self, scope: ObjectId, topic: Topic) {
+        self.builder.cover(scope, topic, Extent::Refused, self.origin);
+        self.refusals.push((scope, topic));
+    }
+
     pub fn finish(mut self) {
         let (extent, origin) = (self.extent(), Origin(self.origin.0, 0));
         self.source().rows_used = self.used;
-        for (scope, topic) in self.claims {
+        self.refusals.sort_unstable();
+        for (mut scope, topic) in self.claims.into_iter().filter(|claim| self.refusals.binary_search(claim).is_err()) {
+            if self.is_partial {
+                // The nearest claim counts, so on the object itself this one would hide a complete list above it.
+                let hive = self.builder.lineal(scope).take_while(|&id| self.builder.is_hive(id)).last();
+                scope = hive.unwrap_or(ObjectId::METASTORE);
+            }
             self.builder.cover(scope, topic, extent, origin);
         }
+        self.unsettled.add_draft(self.draft, self.builder);
     }
 
     /// The object with these names, from the catalog down. An empty catalog or schema is one that the source lacks.
@@ -107,10 +134,12 @@ impl<'a> Facts<'a> {
             return Err(Skip::Needless("built in: samples, __databricks_internal or information_schema"));
         }
         Ok(match kind {
+            ObjectKind::Catalog if catalog.is_empty() => return Err(Skip::Blank("catalog")),
             ObjectKind::Catalog => self.builder.catalog(catalog),
-            ObjectKind::Schema => self.builder.schema(catalog, schema),
+            ObjectKind::Schema => self.draft.schema(self.builder, catalog, schema),
             ObjectKind::Table | ObjectKind::Volume | ObjectKind::Function => {
-                self.builder.leaf(kind, [catalog, schema, name])
+                let schema = self.draft.schema(self.builder, catalog, schema);
+                self.builder.object(schema, kind, name)
             }
             ObjectKind::Metastore => ObjectId::METASTORE,
             ObjectKind::AnyFile | ObjectKind::AnonymousFunction => self.builder.object(ObjectId::METASTORE, kind, ""),
@@ -165,16 +194,27 @@ impl<'a> Facts<'a> {
     /// Asks, once, for something without which no row can be used.
     pub fn ask(&mut self, missing: Missing, kind: Option<ObjectKind>, text: String, candidates: Vec<String>) {
         let file = self.source().name.clone();
-        if self.questions.last().is_none_or(|last| last.file != file) {
-            self.questions.push(Question { file, missing, text, candidates, kind, blocking: true });
-        }
+        self.unsettled.ask(Question { file, missing, text, candidates, kind, blocking: true });
     }
 
     #[inline]
     pub fn set(&mut self, id: ObjectId, key: AttributeKey, value: &str) {
-        let is_no_owner = || key == AttributeKey::Owner && value == "root" && self.builder.is_hive(id);
-        if !value.is_empty() && !is_no_owner() {
-            self.builder.attribute(id, key, value, self.origin);
+        match key {
+            _ if value.is_empty() => {}
+            // Hive records the operating system's user where nobody owns the object.
+            AttributeKey::Owner
+                if value == "root" && (self.builder.is_hive(id) || self.draft.holds(self.builder, id)) => {}
+            AttributeKey::Location => self.builder.attribute(id, key, &spelling::without_secrets(value), self.origin),
+            _ => self.builder.attribute(id, key, value, self.origin),
+        }
+    }
+
+    /// A function's body. One in another language is not analysed and may hold keys, so only its language is kept.
+    pub fn set_body(&mut self, function: ObjectId, language: &str, body: &str) {
+        if language.is_empty() || spelling::is_word(language, "sql") {
+            self.set(function, AttributeKey::Definition, body);
+        } else {
+            self.set(function, AttributeKey::Language, &language.to_uppercase());
         }
     }
 
@@ -191,6 +231,12 @@ impl<'a> Facts<'a> {
         } else {
             spelling::list(privileges).for_each(add);
         }
+    }
+
+    /// Data comes into `target` from `source` as a whole.
+    pub fn link(&mut self, kind: LinkKind, source: ObjectId, target: ObjectId) {
+        let link = Link { kind, source, source_column: Sym::EMPTY, column: Sym::EMPTY, origin: self.origin };
+        self.builder[target].details_mut().links.push(link);
     }
 
     /// Lists a principal. What else is known of it can be set on the result.

@@ -1,8 +1,9 @@
 //! Turns exported metadata into a snapshot.
 //!
-//! `formats` turn bytes into tables of cells or JSON values, `recipes` say what the columns of a table mean, and
-//! `session` runs one over the other for every file.
+//! `formats` turn bytes into tables of cells or JSON values, `recipes` say what the columns of a table mean, `documents`
+//! read the JSON of APIs, and `settle` does what needs every file. `session` runs them in turn.
 
+mod documents;
 mod error;
 mod facts;
 mod formats;
@@ -12,8 +13,11 @@ mod options;
 mod recipes;
 mod rows;
 mod session;
+mod settle;
 mod spelling;
 mod table;
+mod table_info;
+mod time;
 
 use std::io::{self, BufWriter, Write};
 

@@ -4,9 +4,10 @@ const MB: u64 = 1_000_000;
 
 /// One file, or what one gzip or zip file unpacks to.
 pub const FILE_BYTES: u64 = 2_000 * MB;
-/// A file that must be held in memory whole: a snapshot, zip, Parquet or xlsx file, or a document with tables in it.
+/// A file that must be held in memory whole: a snapshot, zip, Parquet or xlsx file.
 pub const HELD_BYTES: u64 = 1_000 * MB;
-pub const JSON_VALUE_BYTES: u64 = 100 * MB;
+/// One JSON value, or a text with drawn tables in it.
+pub const DOCUMENT_BYTES: u64 = 128 * MB;
 pub const ROW_BYTES: u64 = 16 * MB;
 pub const COLUMNS: usize = 2_000;
 /// Archives within archives.

@@ -3,7 +3,6 @@
 use crate::{
     error::Fault,
     facts::{Facts, Outcome, Skip},
-    limits,
     recipes::{Field, Layout},
     table::{Batch, Row, Table},
 };
@@ -22,8 +21,12 @@ impl<'a> Rows<'a> {
 
     /// Whether the table has a column for this field.
     pub fn has(&self, field: &str) -> bool {
-        let mut fields = self.layout.recipe.fields.iter().zip(&self.layout.columns);
-        fields.any(|(known, column)| known.name == field && column.is_some())
+        self.header_of(field).is_some()
+    }
+
+    pub fn header_of(&self, field: &str) -> Option<&str> {
+        let at = self.layout.recipe.fields.iter().position(|known| known.name == field)?;
+        Some(&self.layout.header[self.layout.columns[at]?])
     }
 
     /// Calls `read` for each row, and counts it as used or skipped. A null, and a field with no column, is empty.
@@ -37,6 +40,9 @@ impl<'a> Rows<'a> {
         let mut first = self.layout.header_row + 1;
         loop {
             self.layout.extend(&self.batch.new_columns);
+            if let Some(why) = self.batch.shortfall {
+                facts.partial(why);
+            }
             let columns: [usize; N] =
                 std::array::from_fn(|at| self.layout.columns.get(at).copied().flatten().unwrap_or(usize::MAX));
             let needed: Vec<usize> = (0..N.min(fields.len())).filter(|&at| fields[at].needs_value()).collect();
@@ -75,7 +81,7 @@ impl<'a> Rows<'a> {
                 break;
             }
         }
-        facts.suspect_display_limit(&limits::DISPLAY_ROWS);
+        facts.suspect_display_limit();
         Ok(())
     }
 }

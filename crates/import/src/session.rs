@@ -5,14 +5,18 @@ use std::io::Read;
 use grantmap_model::{Builder, Snapshot, Source};
 
 use crate::{
-    ImportError, Imported, Input, NOT_USED, Options, Problem, Question,
+    ImportError, Imported, Input, NOT_USED, Options, Problem, documents,
     error::Fault,
     facts::Facts,
-    formats::{self, Content},
+    formats::{self, Content, Json, Part},
     input, limits, recipes,
     rows::Rows,
+    settle::Unsettled,
     table::{Batch, Table},
 };
+
+const LEFT_OUT: &str = "Left out on request.";
+const EMPTY: &str = "It holds no rows.";
 
 pub struct Session<'a> {
     options: &'a Options,
@@ -20,7 +24,7 @@ pub struct Session<'a> {
     /// A snapshot that is all that has been read so far.
     lone: Option<Snapshot>,
     has_facts: bool,
-    questions: Vec<Question>,
+    unsettled: Unsettled,
     problems: Vec<Problem>,
     /// Files that are no exports. They become problems if there is nothing else.
     unrelated: Vec<(Source, Option<Problem>)>,
@@ -33,7 +37,7 @@ impl<'a> Session<'a> {
             builder: Builder::default(),
             lone: None,
             has_facts: false,
-            questions: Vec::new(),
+            unsettled: Unsettled::default(),
             problems: Vec::new(),
             unrelated: Vec::new(),
         }
@@ -53,7 +57,7 @@ impl<'a> Session<'a> {
             return false;
         }
         if self.options.ignores(name) {
-            self.unrelated.push((unused(name, bytes, "Left out on request."), None));
+            self.unrelated.push((unused(name, bytes, LEFT_OUT), None));
         } else if bytes > limits::FILE_BYTES {
             self.problems.push(Fault::too_large("The file", limits::FILE_BYTES).in_file(name));
         } else {
@@ -63,24 +67,64 @@ impl<'a> Session<'a> {
     }
 
     fn read_file(&mut self, name: &str, bytes: u64, reader: &mut dyn Read) {
-        let read = formats::read(reader, &mut |format, content| {
-            let source = Source { name: name.to_owned(), bytes, format: format.to_owned(), ..Source::default() };
-            match content {
-                Content::Snapshot(snapshot) => {
-                    self.add_snapshot(*snapshot);
-                    Ok(())
-                }
-                Content::Table(table) => self.read_table(source, table),
+        // A workbook or a report may hold tables of any kind beside the ones that matter.
+        let mut strangers = Vec::new();
+        let mut is_used = false;
+        let read = formats::read(reader, &mut |Part { format, label }, content| {
+            let name = label.as_ref().map_or(name.to_owned(), |label| format!("{name}#{label}"));
+            if self.options.ignores(&name) {
+                self.unrelated.push((unused(&name, bytes, LEFT_OUT), None));
+                return Ok(());
             }
+            match self.read_content(Source { name: name.clone(), bytes, format, ..Source::default() }, content) {
+                Ok(()) => is_used = true,
+                Err(fault) if label.is_none() => return Err(fault),
+                Err(fault) if fault.is_foreign => strangers.push((name, fault)),
+                Err(fault) => self.problems.push(fault.in_file(&name)),
+            }
+            Ok(())
         });
-        match read {
-            Ok(()) => {}
-            Err(fault) if fault.is_foreign && name.contains('/') && !formats::is_named_as_table(name) => {
-                self.unrelated
-                    .push((unused(name, bytes, "Not an export that Grantmap knows."), Some(fault.in_file(name))));
+        let may_be_unrelated = is_used || (name.contains('/') && !formats::is_named_as_table(name));
+        for (name, fault) in strangers.into_iter().chain(read.err().map(|fault| (name.to_owned(), fault))) {
+            if fault.is_foreign && may_be_unrelated {
+                let problem = fault.in_file(&name);
+                self.unrelated.push((unused(&name, bytes, &problem.cause), Some(problem)));
+            } else {
+                self.problems.push(fault.in_file(&name));
             }
-            Err(fault) => self.problems.push(fault.in_file(name)),
         }
+    }
+
+    fn read_content(&mut self, source: Source, content: Content) -> Result<(), Fault> {
+        match content {
+            Content::Snapshot(snapshot) => self.add_snapshot(*snapshot),
+            Content::Table(table) => self.read_table(source, table)?,
+            Content::Json(json) => self.read_json(source, json)?,
+        }
+        Ok(())
+    }
+
+    fn read_json(&mut self, source: Source, mut json: Json) -> Result<(), Fault> {
+        let Some(first) = json.peek()? else {
+            self.unrelated
+                .push((unused(&source.name, source.bytes, EMPTY), Some(Fault::foreign(EMPTY).in_file(&source.name))));
+            return Ok(());
+        };
+        if self.options.mappings_for(&source.name).all(|mapping| mapping.file.is_empty())
+            && documents::is_known(&first)?
+        {
+            let mut facts = self.start_source(source);
+            documents::read(first, &mut json, &mut facts)?;
+            facts.finish();
+            return Ok(());
+        }
+        json.read_as_table(first, |table| self.read_table(source, table))
+    }
+
+    fn start_source(&mut self, source: Source) -> Facts<'_> {
+        self.start_building();
+        let answer = self.options.answer_for(&source.name);
+        Facts::new(&mut self.builder, &mut self.unsettled, source, answer)
     }
 
     fn add_snapshot(&mut self, snapshot: Snapshot) {
@@ -105,10 +149,7 @@ impl<'a> Session<'a> {
         table.fill(&mut batch)?;
         let layout = recipes::recognise(&batch, self.options.mappings_for(&source.name))?;
         let recipe = layout.recipe;
-        self.start_building();
-        let answer = self.options.answer_for(&source.name);
-        let source = Source { recipe: recipe.title.to_owned(), ..source };
-        let mut facts = Facts::new(&mut self.builder, &mut self.questions, source, answer);
+        let mut facts = self.start_source(Source { recipe: recipe.title.to_owned(), ..source });
         (recipe.read)(&mut Rows::new(table, batch, layout), &mut facts)?;
         facts.finish();
         Ok(())
@@ -124,9 +165,10 @@ impl<'a> Session<'a> {
         if !self.problems.is_empty() {
             return Err(ImportError { problems: self.problems });
         }
+        let questions = self.unsettled.settle(&mut self.builder);
         let mut snapshot = self.lone.unwrap_or_else(|| self.builder.finish());
         snapshot.sources.extend(self.unrelated.into_iter().map(|(source, _)| source));
-        Ok(Imported { snapshot, questions: self.questions })
+        Ok(Imported { snapshot, questions })
     }
 }
 

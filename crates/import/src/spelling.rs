@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use grantmap_model::{IdentityKind, ObjectKind};
+use grantmap_model::{IdentityKind, ObjectKind, names};
 
 /// Lower case, letters and digits only: how headers and keywords are compared.
 pub fn squash(text: &str) -> String {
@@ -125,4 +125,24 @@ pub fn data_type(text: &str) -> Cow<'_, str> {
         }
         _ => text.into(),
     }
+}
+
+/// A storage address without the password or signature that some carry.
+pub fn without_secrets(address: &str) -> String {
+    let address = address.split(['?', ';']).next().unwrap_or(address);
+    let Some((scheme, rest)) = address.split_once("://") else { return address.to_owned() };
+    match rest.split_once('@') {
+        // `container@account` names a place. `key:secret@bucket` does not, and a secret may hold a slash.
+        Some((login, place)) if login.split('/').next().is_some_and(|start| start.contains(':')) => {
+            format!("{scheme}://{place}")
+        }
+        _ => address.to_owned(),
+    }
+}
+
+/// A function's full name as guards and policies record it.
+pub fn function_name(parts: [&str; 3]) -> String {
+    let own = names::split(parts[2]);
+    let given = parts[..3usize.saturating_sub(own.len())].iter().copied().filter(|part| !part.is_empty());
+    given.chain(own.iter().map(String::as_str)).collect::<Vec<_>>().join(".").to_lowercase()
 }

@@ -12,6 +12,8 @@ pub struct Batch {
     pub rows: Vec<(u32, u32)>,
     /// Columns that the header did not show, which these rows and later ones have at their end.
     pub new_columns: Vec<String>,
+    /// Why the format knows that the table is not whole.
+    pub shortfall: Option<&'static str>,
 }
 
 impl Batch {
@@ -20,6 +22,17 @@ impl Batch {
         self.cells.clear();
         self.rows.clear();
         self.new_columns.clear();
+    }
+
+    pub fn push(&mut self, cell: &str) {
+        let span = self.store(cell);
+        self.cells.push(span);
+    }
+
+    pub fn store(&mut self, cell: &str) -> (u32, u32) {
+        let start = self.text.len() as u32;
+        self.text.push_str(cell);
+        (start, self.text.len() as u32)
     }
 
     #[inline]

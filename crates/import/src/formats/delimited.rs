@@ -40,6 +40,20 @@ impl<'a> Delimited<'a> {
         if self.dialect.separator == b'\t' { "TSV" } else { "CSV" }
     }
 
+    pub fn into_text(self) -> Text<'a> {
+        self.text
+    }
+
+    /// Whether a line near the start continues a quoted cell.
+    pub fn is_inside_cell(&self, line: u32) -> bool {
+        [false, true].into_iter().any(|backslash| {
+            let mut batch = Batch::default();
+            let split =
+                Dialect { backslash, ..self.dialect }.split(&self.text.pending, 1, self.text.is_at_end, &mut batch);
+            split.stop == Stop::End && batch.rows.iter().all(|&(_, first_line)| first_line != line)
+        })
+    }
+
     /// Takes the dialect in which more of the pending text makes sense.
     fn choose_escape(&mut self, scratch: &mut Batch) {
         let text = &self.text.pending;

@@ -1,6 +1,9 @@
 //! Bytes to tables of cells. Nothing here knows what a column means.
 
 mod delimited;
+mod drawn;
+mod json;
+mod json_shapes;
 mod record;
 mod text;
 
@@ -11,15 +14,29 @@ use grantmap_model::{FORMAT_NAME, Snapshot};
 
 use crate::{error::Fault, limits, table::Table};
 use delimited::Delimited;
+pub use json::Json;
 use text::Text;
 
 pub enum Content<'a> {
     Snapshot(Box<Snapshot>),
     Table(&'a mut dyn Table),
+    Json(Json<'a>),
 }
 
-/// Takes the name of the format, and what was found.
-pub type Visit<'a> = dyn FnMut(&str, Content) -> Result<(), Fault> + 'a;
+/// How some content was stored.
+pub struct Part {
+    pub format: String,
+    /// The sheet or heading, in a file that has several tables.
+    pub label: Option<String>,
+}
+
+impl Part {
+    fn whole(format: &str) -> Self {
+        Self { format: format.to_owned(), label: None }
+    }
+}
+
+pub type Visit<'a> = dyn FnMut(Part, Content) -> Result<(), Fault> + 'a;
 
 /// Tells the format by the first bytes, and passes on the content.
 pub fn read(reader: &mut dyn Read, visit: &mut Visit) -> Result<(), Fault> {
@@ -37,18 +54,30 @@ fn read_nested(reader: &mut dyn Read, depth: u8, visit: &mut Visit) -> Result<()
     match head.as_slice() {
         [0x1f, 0x8b, ..] => {
             let mut unpacked = Capped { reader: MultiGzDecoder::new(reader), left: limits::FILE_BYTES };
-            read_nested(&mut unpacked, depth + 1, &mut |format, content| visit(&format!("{format}, gzip"), content))
+            read_nested(&mut unpacked, depth + 1, &mut |part, content| {
+                visit(Part { format: format!("{}, gzip", part.format), ..part }, content)
+            })
         }
         _ if is_snapshot(&head) => {
             let bytes = hold(&mut reader)?;
             let snapshot = Snapshot::from_json(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))?;
-            visit("snapshot", Content::Snapshot(Box::new(snapshot)))
+            visit(Part::whole("snapshot"), Content::Snapshot(Box::new(snapshot)))
         }
-        _ => {
-            let mut table = Delimited::new(Text::open(&mut reader)?);
-            visit(table.format(), Content::Table(&mut table))
-        }
+        _ => read_text(Text::open(&mut reader)?, visit),
     }
+}
+
+fn read_text(text: Text, visit: &mut Visit) -> Result<(), Fault> {
+    if json::starts(&text.pending) {
+        return visit(Part::whole("JSON"), Content::Json(Json::new(text)));
+    }
+    let rule = drawn::first_rule(&text.pending);
+    let mut table = Delimited::new(text);
+    // A comment in a CSV file may itself hold a Markdown table.
+    if rule.is_some_and(|line| !table.is_inside_cell(line)) {
+        return drawn::read(&table.into_text().read_all()?, visit);
+    }
+    visit(Part::whole(table.format()), Content::Table(&mut table))
 }
 
 fn is_snapshot(head: &[u8]) -> bool {

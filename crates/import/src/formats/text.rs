@@ -4,7 +4,7 @@ use std::io::Read;
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 
-use crate::error::Fault;
+use crate::{error::Fault, limits};
 
 /// Small enough to stay in the processor's cache while it is decoded, split and interned.
 const PIECE: usize = 1 << 18;
@@ -33,6 +33,16 @@ impl<'a> Text<'a> {
             return Err(Fault::foreign("The file is empty."));
         }
         Ok(text)
+    }
+
+    pub fn read_all(mut self) -> Result<String, Fault> {
+        while !self.is_at_end {
+            self.read_more()?;
+            if self.pending.len() as u64 > limits::DOCUMENT_BYTES {
+                return Err(Fault::too_large("A file of this format", limits::DOCUMENT_BYTES));
+            }
+        }
+        Ok(self.pending)
     }
 
     /// Adds a piece to `pending`, or doubles it, so that parsing a long value again and again stays linear.

@@ -105,7 +105,7 @@ pub fn recognise<'a>(batch: &Batch, mappings: impl Iterator<Item = &'a Mapping>)
     let cells = |at: usize| batch.row(at).cells().take(limits::COLUMNS + 1).map(str::to_owned).collect();
     let top: Vec<(usize, Vec<String>)> = filled.map(|at| (at, cells(at))).collect();
     if top.iter().any(|(_, cells)| cells.len() > limits::COLUMNS) {
-        return Err(Fault::foreign(format!("It has more than the limit of {} columns.", limits::COLUMNS)));
+        return Err(Fault::too_wide());
     }
     for mapping in mappings {
         if let Some(layout) = mapped(&top, mapping)? {

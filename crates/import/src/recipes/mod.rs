@@ -1,10 +1,17 @@
 //! What the columns of a table mean. A recipe is a list of fields and a function that turns rows into facts.
 
 mod columns;
+mod describe;
+mod guards;
 mod identities;
 mod layout;
+mod lineage;
+mod listed_groups;
 mod objects;
 mod privileges;
+mod securables;
+mod show_grants;
+mod tags;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +20,8 @@ pub use layout::{Layout, recognise};
 
 /// The first recipe that fits a header reads the table, so the more particular ones come first.
 const RECIPES: &[&Recipe] = &[
+    &show_grants::PER_USER,
+    &show_grants::SHOW_GRANTS,
     &privileges::TABLE,
     &privileges::VOLUME,
     &privileges::ROUTINE,
@@ -25,14 +34,43 @@ const RECIPES: &[&Recipe] = &[
     &privileges::CATALOG,
     &privileges::METASTORE,
     &privileges::UNNAMED,
+    &guards::COLUMN_MASKS,
+    &guards::ROW_FILTERS,
+    &tags::COLUMN_TAGS,
+    &tags::TABLE_TAGS,
+    &tags::VOLUME_TAGS,
+    &tags::SCHEMA_TAGS,
+    &tags::CATALOG_TAGS,
+    &lineage::BY_FULL_NAME,
+    &lineage::BY_NAME_PARTS,
+    &lineage::AUDIT,
+    &lineage::READS,
+    &securables::SHARED_TABLES,
+    &securables::SHARED_SCHEMAS,
     &columns::COLUMNS,
+    &describe::DESCRIBE,
+    &describe::AS_JSON,
+    &objects::TABLE_EXTENDED,
+    &objects::VIEWS,
     &objects::TABLES,
+    &securables::VOLUMES,
+    &securables::PARAMETERS,
+    &securables::ROUTINES,
     &objects::SCHEMAS,
     &objects::CATALOGS,
+    &securables::EXTERNAL_LOCATIONS,
+    &securables::STORAGE_CREDENTIALS,
+    &securables::CREDENTIALS,
+    &securables::CONNECTIONS,
+    &securables::SHARES,
+    &securables::RECIPIENTS,
+    &securables::METASTORES,
+    &listed_groups::USERS_IN_GROUPS,
     &identities::MEMBERSHIPS,
     &identities::SERVICE_PRINCIPALS,
     &identities::USERS,
     &identities::GROUPS,
+    &listed_groups::SHOW_NAMES,
 ];
 
 pub struct Recipe {
@@ -46,7 +84,7 @@ pub struct Recipe {
 enum Role {
     /// With a value in every row.
     Required,
-    /// Required, and the text `null` is a value.
+    /// Present, and the text `null` is a value.
     Verbatim,
     /// Required, but it may be empty.
     Present,
@@ -80,7 +118,7 @@ impl Field {
     }
 
     pub fn needs_value(&self) -> bool {
-        matches!(self.role, Role::Required | Role::Verbatim)
+        self.role == Role::Required
     }
 
     pub fn is_verbatim(&self) -> bool {
@@ -106,7 +144,7 @@ const SCHEMA: Field = optional(
     ],
 );
 const TABLE: Field = required("table", &["table_name", "view_name"]);
-const COLUMN: Field = required("column", &["column_name", "col_name"]).role(Role::Verbatim);
+const COLUMN: Field = required("column", &["column_name", "col_name"]);
 const COMMENT: Field = optional("comment", &["description"]);
 
 /// A kind of table that a [`Mapping`](crate::Mapping) can name.

@@ -2,8 +2,12 @@
 
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind, Topic};
 
-use super::{CATALOG, COMMENT, Recipe, Role, SCHEMA, TABLE, optional};
-use crate::{facts::Skip, spelling::flag};
+use super::{CATALOG, COMMENT, Recipe, Role, SCHEMA, TABLE, optional, required};
+use crate::{
+    facts::Skip,
+    spelling::{flag, is_word},
+    table_info,
+};
 
 pub const TEMPORARY: Skip = Skip::Needless("a temporary view");
 
@@ -70,6 +74,64 @@ pub const TABLES: Recipe = Recipe {
             facts.set(id, AttributeKey::Comment, comment);
             facts.set(id, AttributeKey::Format, format);
             facts.set(id, AttributeKey::Location, location);
+            Ok(())
+        })
+    },
+};
+
+/// Also `tables_with_more_info`. Its `owner` and `type` are picked by line number, so they are read again by key.
+pub const TABLE_EXTENDED: Recipe = Recipe {
+    title: "SHOW TABLE EXTENDED",
+    fields: &[
+        TABLE,
+        SCHEMA,
+        CATALOG,
+        optional("is_temporary", &[]),
+        required("information", &[]).role(Role::Present).telling(),
+    ],
+    read: |rows, facts| {
+        // `SHOW TABLE EXTENDED` takes a pattern; the frame with a catalog column lists whole schemas.
+        let lists_schemas = rows.has("catalog");
+        rows.each(facts, |facts, [table, schema, catalog, is_temporary, information]| {
+            if flag(is_temporary) == Some(true) {
+                if lists_schemas && !matches!(schema, "" | "global_temp") {
+                    facts.object(ObjectKind::Schema, [catalog, schema, ""])?;
+                }
+                return Err(TEMPORARY);
+            }
+            let id = table_info::read(facts, [catalog, schema, table], information)?;
+            if lists_schemas {
+                facts.claim(facts.builder[id].parent, Topic::Tables);
+            }
+            Ok(())
+        })
+    },
+};
+
+pub const VIEWS: Recipe = Recipe {
+    title: "views",
+    fields: &[
+        TABLE,
+        SCHEMA,
+        CATALOG,
+        // JSON Lines has no key for a column that is null throughout, as the text is for all but the owner.
+        required("view_definition", &["view_text", "check_option"]).role(Role::Present).telling(),
+        optional("is_materialized", &[]),
+    ],
+    read: |rows, facts| {
+        let has_text = rows.header_of("view_definition").is_some_and(|header| !is_word(header, "check_option"));
+        rows.each(facts, |facts, [table, schema, catalog, text, is_materialized]| {
+            let id = facts.object(ObjectKind::Table, [catalog, schema, table])?;
+            // The list of tables knows the kinds of view apart.
+            if facts.builder[id].attribute(AttributeKey::Type).is_empty() {
+                let is_materialized = flag(is_materialized) == Some(true);
+                facts.set(id, AttributeKey::Type, if is_materialized { "MATERIALIZED_VIEW" } else { "VIEW" });
+            }
+            if has_text && !text.is_empty() {
+                facts.set(id, AttributeKey::Definition, text);
+            } else {
+                facts.source().note("Some views have no text: information_schema shows it only to a view's owner.");
+            }
             Ok(())
         })
     },

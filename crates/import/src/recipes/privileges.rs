@@ -86,8 +86,7 @@ fn level(facts: &Facts, id: ObjectId, inherited_from: &str, plain: GrantBasis) -
         return Ok((id, plain));
     }
     let Some(kind) = object_kind(inherited_from) else { return Ok((id, GrantBasis::LevelUnknown)) };
-    let mut above =
-        std::iter::successors(Some(id), |&id| (id != ObjectId::METASTORE).then(|| facts.builder[id].parent));
+    let mut above = facts.builder.lineal(id);
     let found = above.find(|&id| facts.builder[id].kind == kind).ok_or(Skip::Lost("inherited from no parent"))?;
     Ok((found, if found == id { plain } else { GrantBasis::Inherited }))
 }

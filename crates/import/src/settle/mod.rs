@@ -1,0 +1,51 @@
+//! What can be decided only once every file has been read.
+
+mod directory;
+mod draft;
+mod nameless;
+mod places;
+
+use grantmap_model::{Builder, Column, Origin};
+
+use crate::{Question, input};
+pub use directory::{Directory, Page, Reference};
+pub use draft::Draft;
+
+#[derive(Default)]
+pub struct Unsettled {
+    pub directory: Directory,
+    drafts: Vec<Draft>,
+    nameless_tables: Vec<(Origin, Vec<Column>)>,
+    questions: Vec<Question>,
+}
+
+impl Unsettled {
+    pub fn add_draft(&mut self, draft: Draft, builder: &Builder) {
+        self.drafts.extend(draft.closed(builder));
+    }
+
+    /// The result of a plain `DESCRIBE`.
+    pub fn add_nameless_table(&mut self, origin: Origin, columns: Vec<Column>) {
+        self.nameless_tables.push((origin, columns));
+    }
+
+    /// The parts of a Spark output folder are one file to the user.
+    pub fn ask(&mut self, mut question: Question) {
+        if let Some((folder, _)) = question.file.rsplit_once('/').filter(|_| input::is_spark_part(&question.file)) {
+            question.file = folder.to_owned();
+        }
+        if self.questions.last().is_none_or(|last| (&last.file, last.missing) != (&question.file, question.missing)) {
+            self.questions.push(question);
+        }
+    }
+
+    /// Gives the questions that are still open.
+    pub fn settle(mut self, builder: &mut Builder) -> Vec<Question> {
+        std::mem::take(&mut self.directory).join(builder);
+        let mut questions = places::settle(&self.drafts, builder);
+        questions.extend(nameless::settle(std::mem::take(&mut self.nameless_tables), builder));
+        questions.into_iter().for_each(|question| self.ask(question));
+        self.questions.sort_by(|a, b| a.file.cmp(&b.file));
+        self.questions
+    }
+}
