@@ -40,7 +40,7 @@ mod views;
 
 use std::sync::OnceLock;
 
-use grantmap_model::Snapshot;
+use grantmap_model::{Snapshot, names};
 
 pub use crate::{
     answer::{Action, Answer, Filter, Outcome, PrincipalType, Route, Verdict},
@@ -76,7 +76,11 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(snapshot: Snapshot) -> Self {
+    pub fn new(mut snapshot: Snapshot) -> Self {
+        // A generated group stands for one of these even where no fact names it (UC-33).
+        for name in [names::WORKSPACE_ADMINS, names::WORKSPACE_USERS] {
+            snapshot.strings.intern(name);
+        }
         let directory = Directory::new(&snapshot);
         let graph = Graph::new(&snapshot, &directory);
         let settings = Settings::new(&snapshot, &graph);

@@ -1,0 +1,29 @@
+//! The benchmarks' estates are what they claim to be.
+
+use grantmap_engine::{Engine, Filter, Route, Verdict};
+use grantmap_model::ObjectKind;
+use grantmap_testkit::estate::{Estate, SHAPES, Shape, Size};
+
+use crate::imported;
+
+const TINY: Estate = Estate { size: Size::Tiny, shape: Shape::Typical, views: false, seed: 1 };
+
+#[test]
+fn the_seed_decides_the_bytes() {
+    assert!(TINY.files() == TINY.files());
+    assert!(TINY.files() != Estate { seed: 2, ..TINY }.files());
+}
+
+#[test]
+fn every_shape_imports_whole_and_leaves_nothing_unknown() {
+    for &(name, shape) in SHAPES {
+        let engine = Engine::new(imported(Estate { shape, views: true, ..TINY }.files()).unwrap());
+        let snapshot = engine.snapshot();
+        let tables = snapshot.objects.iter().filter(|object| object.kind == ObjectKind::Table).count();
+        let views = snapshot.object_ids().filter(|&id| snapshot.is_view(id)).count();
+        assert_eq!((tables, views), if shape == Shape::OneSchema { (1000, 100) } else { (500, 50) }, "{name}");
+        assert!(snapshot.sources.iter().all(|source| source.rows_used > 0), "{name}");
+        let unknown = Filter { routes: vec![Route::Direct], verdicts: vec![Verdict::Unknown], ..Filter::default() };
+        assert_eq!(engine.access(&unknown).next().map(|answer| engine.describe(answer)), None, "{name}");
+    }
+}
