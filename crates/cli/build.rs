@@ -1,0 +1,4 @@
+fn main() {
+    // The site is embedded, so a new or first build of it must reach the binary.
+    println!("cargo::rerun-if-changed=../../dist");
+}

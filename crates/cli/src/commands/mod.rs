@@ -1,0 +1,3 @@
+pub mod answers;
+pub mod facts;
+pub mod serve;

@@ -1,0 +1,72 @@
+//! The `grantmap` command. Results go to stdout; progress, diagnostics and coverage to stderr.
+
+mod commands;
+mod output;
+mod sources;
+
+use std::{io, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::commands::{answers, facts, serve};
+
+/// Shows who can reach which data in Databricks, by which route, and why.
+#[derive(Parser)]
+#[command(name = "grantmap", version)]
+#[command(
+    after_help = "Exit status: 0 done; 1 findings, differences or a failed verification; 2 bad usage or input.\n\n\
+    Example:\n  grantmap who-can shop.silver.customers --demo"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Serve(serve::Serve),
+    WhoCan(answers::WhoCan),
+    WhatCan(answers::WhatCan),
+    Access(answers::Access),
+    Explain(answers::Explain),
+    Grants(facts::Grants),
+    Columns(facts::Columns),
+    Import(facts::Import),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(grantmap completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Serve(command) => command.run()?,
+            Self::WhoCan(command) => command.run()?,
+            Self::WhatCan(command) => command.run()?,
+            Self::Access(command) => command.run()?,
+            Self::Explain(command) => command.run()?,
+            Self::Grants(command) => command.run()?,
+            Self::Columns(command) => command.run()?,
+            Self::Import(command) => command.run()?,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "grantmap", &mut script);
+                output::print(&String::from_utf8_lossy(&script))?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn main() -> ExitCode {
+    Cli::parse().command.run().unwrap_or_else(|error| {
+        // A reader such as `head` has seen all that it wants.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        output::report(&format!("error: {error:#}"));
+        ExitCode::from(2)
+    })
+}
