@@ -63,7 +63,11 @@ impl Sweep {
     pub fn run(&mut self, engine: &Engine, objects: &[ObjectId], mut visit: impl FnMut(Batch)) {
         let parent = |id: ObjectId| (id != ObjectId::METASTORE).then(|| engine.snapshot[id].parent);
         // A holder this large costs about as much as judging everyone, so it is shared out rather than excepted.
-        let is_wide = |holding: &Holding| engine.audience_size(holding.holder) * 8 > engine.principals().len() as u64;
+        // So is every holder on a view that checks its reader, because only the shared outcome takes that check.
+        let is_wide = |holding: &Holding| {
+            engine.audience_size(holding.holder) * 8 > engine.principals().len() as u64
+                || engine.settings.of(holding.object).checks_reader
+        };
         for siblings in objects.chunk_by(|&a, &b| parent(a) == parent(b)) {
             self.descend(engine, parent(siblings[0]));
             let mut alike: BTreeMap<_, Vec<ObjectId>> = BTreeMap::new();
