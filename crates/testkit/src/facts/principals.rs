@@ -59,7 +59,9 @@ impl Reader<'_> {
             _ => (GroupScope::Unstated, member),
         };
         let (group, member, origin) = (self.builder.principal(group), self.builder.principal(member), self.origin);
-        let membership = Membership { group, group_scope, member, member_scope, origin, ..Membership::default() };
+        let member_kind = (member_scope != GroupScope::Unstated).then_some(IdentityKind::Group);
+        let membership =
+            Membership { group, group_scope, member, member_kind, member_scope, origin, ..Membership::default() };
         self.builder.memberships().push(membership);
     }
 }

@@ -37,7 +37,7 @@ const HIVE_GATE: &[&str] = &["USAGE", "USAGE", "USAGE", "USE", "DENIED_USAGE"];
 const HIVE_DATA: &[&str] =
     &["SELECT", "SELECT", "MODIFY", "ALL_PRIVILEGES", "OWN", "DENIED_SELECT", "DENIED_MODIFY", "READ_METADATA"];
 
-/// Kind, name, and the gates that may be granted on it.
+/// Kind, name, and the privileges that are special to it.
 const OBJECTS: &[(&str, &str, &[&str])] = &[
     ("catalog", "shop", UNITY_CATALOG),
     ("schema", "shop.sales", UNITY_SCHEMA),
@@ -52,7 +52,7 @@ const OBJECTS: &[(&str, &str, &[&str])] = &[
     ("schema", "lab.trials", UNITY_SCHEMA),
     ("table", "lab.trials.runs", &[]),
     ("catalog", "spare", UNITY_CATALOG),
-    ("external_location", "lake", &[]),
+    ("external_location", "lake", &["READ_FILES", "WRITE_FILES"]),
     ("catalog", "hive_metastore", HIVE_GATE),
     ("schema", "hive_metastore.old", HIVE_GATE),
     ("table", "hive_metastore.old.orders", &[]),
@@ -83,6 +83,12 @@ const ODDITIES: &[&str] = &[
     "shop is bound to 1 read-write",
     "a policy on shop grants EXECUTE to red",
     "a policy on shop.sales denies MANAGE to `account users`",
+    "shop.sales.recent reads from shop.sales.orders",
+    "shop.sales.recent reads from lab.trials.runs\nshop.tools.top reads from shop.sales.recent\nview shop.tools.top",
+    "hive_metastore.old.recent reads from hive_metastore.old.orders",
+    "hive_metastore.old.recent reads from hive_metastore.old.orders\ngrant OWN on hive_metastore.old.recent to red",
+    // Among many people a group counts as small, which the engine handles in another way.
+    "people a b c d e f g h i j k l m n o p q r s t u v w x y z",
     "bindings are not loaded",
     "tables are not loaded",
     "users are not loaded",

@@ -7,7 +7,7 @@ use grantmap_model::{
     names::{self, ACCOUNT_USERS, WORKSPACE_ADMINS, WORKSPACE_USERS},
 };
 
-use super::{Maybe, No, Truth, Yes, any};
+use super::{Maybe, No, Truth, Yes};
 
 const ADMINS_PREFIX: &str = "_workspace_admins_";
 const USERS_PREFIX: &str = "_workspace_users_";
@@ -33,8 +33,12 @@ pub fn principals(facts: &Snapshot) -> BTreeSet<Principal> {
     for id in facts.object_ids() {
         let model = if facts.is_hive(id) { Model::Hive } else { Model::Unity };
         let owners = facts[id].attributes_of(AttributeKey::Owner).map(|owner| owner.value);
-        let named = facts[id].grants.iter().map(|grant| grant.principal).chain(owners);
-        all.extend(named.filter_map(|name| grantee(facts, model, &facts[name])));
+        let by_policies = facts[id].details().policies.iter().flat_map(|policy| policy.to.iter().copied());
+        let named = facts[id].grants.iter().map(|grant| grant.principal).chain(owners).chain(by_policies);
+        all.extend(named.map(|name| grantee(facts, model, &facts[name])));
+    }
+    if all.iter().any(|principal| principal.name.starts_with(ADMINS_PREFIX)) {
+        all.insert(grantee(facts, Model::Hive, WORKSPACE_ADMINS));
     }
     all
 }
@@ -45,9 +49,13 @@ fn has_scope(facts: &Snapshot, name: &str, scope: GroupScope) -> bool {
     listed.chain(joined).any(|(other, its_scope)| &facts[other] == name && its_scope == scope)
 }
 
+fn has_local_group(facts: &Snapshot, name: &str) -> bool {
+    name == WORKSPACE_USERS || has_scope(facts, name, GroupScope::Workspace)
+}
+
 /// Whom a list means by a name. If it does not say which of two namesakes, it means both.
 fn meant(facts: &Snapshot, name: &str, scope: GroupScope) -> Vec<Principal> {
-    let has_local = name == WORKSPACE_USERS || has_scope(facts, name, GroupScope::Workspace);
+    let has_local = has_local_group(facts, name);
     let kinds: &[bool] = match scope {
         GroupScope::Workspace => &[true],
         GroupScope::Unstated if has_local && has_scope(facts, name, GroupScope::Account) => &[true, false],
@@ -65,13 +73,9 @@ fn members(facts: &Snapshot, membership: &Membership) -> Vec<Principal> {
     meant(facts, &facts[membership.member], membership.member_scope)
 }
 
-/// Whom a grant means by a name.
-fn grantee(facts: &Snapshot, model: Model, name: &str) -> Option<Principal> {
-    let mut namesakes = meant(facts, name, GroupScope::Unstated).into_iter();
-    match model {
-        Model::Hive => namesakes.next(),
-        Model::Unity => namesakes.find(|principal| !principal.is_local),
-    }
+/// Whom a grant means by a name. In Unity Catalog that is never a local group, even if no list has another.
+fn grantee(facts: &Snapshot, model: Model, name: &str) -> Principal {
+    Principal { name: name.to_owned(), is_local: model == Model::Hive && has_local_group(facts, name) }
 }
 
 impl Principal {
@@ -94,7 +98,8 @@ impl Principal {
     }
 
     fn has_unknown_members(&self, facts: &Snapshot) -> bool {
-        let is_computed = [ACCOUNT_USERS, WORKSPACE_USERS].contains(&&*self.name)
+        let is_computed = self.name == ACCOUNT_USERS
+            || (self.name == WORKSPACE_USERS && self.is_local)
             || [ADMINS_PREFIX, USERS_PREFIX].iter().any(|prefix| self.name.starts_with(prefix));
         let has_rows = || facts.memberships.iter().any(|it| groups(facts, it).contains(self));
         let are_known = self.listed_members(facts).map_or_else(has_rows, |extent| extent == Extent::Complete);
@@ -110,10 +115,8 @@ impl Principal {
         };
         facts.memberships.iter().any(is_listed)
             || match &*self.name {
-                ACCOUNT_USERS => true,
-                WORKSPACE_USERS => self.listed_members(facts) != Some(Extent::Complete) || member.is_group(facts),
-                name if name.starts_with(ADMINS_PREFIX) => member.name == WORKSPACE_ADMINS,
-                name if name.starts_with(USERS_PREFIX) => member.name == WORKSPACE_USERS,
+                name if name.starts_with(ADMINS_PREFIX) => *member == grantee(facts, Model::Hive, WORKSPACE_ADMINS),
+                name if name.starts_with(USERS_PREFIX) => *member == grantee(facts, Model::Hive, WORKSPACE_USERS),
                 _ => false,
             }
     }
@@ -129,9 +132,12 @@ pub struct Viewer<'a> {
 
 impl<'a> Viewer<'a> {
     pub fn new(facts: &'a Snapshot, principal: &Principal) -> Self {
-        let mut everyone = principals(facts);
-        everyone
-            .extend([ACCOUNT_USERS, WORKSPACE_USERS].iter().flat_map(|name| meant(facts, name, GroupScope::Unstated)));
+        let everyone = principals(facts);
+        let mut itself = BTreeSet::from([principal.clone(), grantee(facts, Model::Unity, ACCOUNT_USERS)]);
+        let users = grantee(facts, Model::Hive, WORKSPACE_USERS);
+        if principal.is_group(facts) || users.listed_members(facts) != Some(Extent::Complete) {
+            itself.insert(users);
+        }
         let with_holders = |mut found: BTreeSet<Principal>| {
             let mut pending: Vec<Principal> = found.iter().cloned().collect();
             while let Some(member) = pending.pop() {
@@ -144,17 +150,17 @@ impl<'a> Viewer<'a> {
         let open_groups = everyone.iter().filter(|group| !all_listed && group.has_unknown_members(facts));
         Self {
             facts,
-            surely: with_holders(BTreeSet::from([principal.clone()])),
+            surely: with_holders(itself),
             perhaps: with_holders(open_groups.cloned().collect()),
             active: Truth::of(principal.listings(facts).all(|identity| identity.active != Some(false))),
         }
     }
 
     pub(super) fn acts_as(&self, model: Model, name: &str) -> Truth {
-        any(grantee(self.facts, model, name).map(|grantee| match grantee {
-            _ if self.surely.contains(&grantee) => Yes,
-            _ if self.perhaps.contains(&grantee) => Maybe,
+        match &grantee(self.facts, model, name) {
+            grantee if self.surely.contains(grantee) => Yes,
+            grantee if self.perhaps.contains(grantee) => Maybe,
             _ => No,
-        }))
+        }
     }
 }

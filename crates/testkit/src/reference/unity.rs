@@ -1,11 +1,12 @@
 //! Unity Catalog.
 
-use grantmap_model::{AttributeKey, ObjectId, ObjectKind, PolicyKind, Topic};
+use grantmap_model::{AttributeKey, ObjectId, ObjectKind, Policy, PolicyKind, Sym, Topic};
 
 use super::{Action, Judgement, Maybe, Model::Unity, No, Question, Truth, Yes, any};
 
 impl Question<'_> {
     pub(super) fn unity(&self, action: Action) -> Option<Judgement> {
+        let is_storage = matches!(self.kind(self.object), ObjectKind::ExternalLocation | ObjectKind::StorageCredential);
         let (privilege, also) = match (action, self.kind(self.object)) {
             (Action::Manage, _) => return Some(self.unity_manage()),
             (Action::Read, _) if self.is_table_like() => (self.holds("SELECT"), Yes),
@@ -16,15 +17,17 @@ impl Question<'_> {
             (Action::Read, ObjectKind::Volume) => (self.holds("READ_VOLUME"), Yes),
             (Action::Write, ObjectKind::Volume) => (self.holds("WRITE_VOLUME"), Yes),
             (Action::Execute, ObjectKind::Function) => (self.holds("EXECUTE"), Yes),
+            (Action::Read, _) if is_storage => (self.holds("READ_FILES"), Yes),
+            (Action::Write, _) if is_storage => (self.holds("WRITE_FILES"), self.holds("READ_FILES")),
             _ => return None,
         };
-        let gates = self.use_catalog().and(self.use_schema());
+        let gates = if is_storage { Yes } else { self.use_catalog().and(self.use_schema()) };
         Some(Judgement { privilege, everything: privilege.and(also).and(gates).and(self.binding(action)) })
     }
 
     fn unity_manage(&self) -> Judgement {
         let admin = self.recorded_owner(Unity, ObjectId::METASTORE).unwrap_or(No);
-        let (mut privilege, mut everything) = (admin, admin);
+        let (mut privilege, mut everything) = (admin, No);
         for id in self.levels() {
             let granted = self.recorded(Unity, id, &["MANAGE"]).or(self.unseen_grants(id));
             let held = granted.or(self.owns(id)).or(self.by_policy(id, "MANAGE"));
@@ -36,8 +39,9 @@ impl Question<'_> {
             privilege = privilege.or(held);
             everything = everything.or(held.and(gates));
         }
-        let denied = any(self.facts.lineal(self.object).map(|id| self.policy(id, PolicyKind::Deny, None)));
-        Judgement { privilege, everything: everything.and(denied.not()) }
+        let denied =
+            Truth::maybe_if(self.facts.lineal(self.object).any(|id| self.policies(id, PolicyKind::Deny).count() > 0));
+        Judgement { privilege, everything: admin.or(everything.and(denied.not())) }
     }
 
     fn owns(&self, id: ObjectId) -> Truth {
@@ -49,19 +53,14 @@ impl Question<'_> {
         recorded.or(self.unseen_grants(id)).or(self.by_policy(id, privilege))
     }
 
-    fn by_policy(&self, id: ObjectId, privilege: &str) -> Truth {
-        self.policy(id, PolicyKind::Grant, Some(privilege))
+    fn policies(&self, id: ObjectId, kind: PolicyKind) -> impl Iterator<Item = &Policy> {
+        self.facts[id].details().policies.iter().filter(move |policy| policy.kind == kind)
     }
 
-    /// Never more than *maybe*.
-    fn policy(&self, id: ObjectId, kind: PolicyKind, privilege: Option<&str>) -> Truth {
-        let facts = self.facts;
-        let is_among = |names: &[_]| any(names.iter().map(|&name| self.viewer.acts_as(Unity, &facts.strings[name])));
-        let policies = facts[id].details().policies.iter().filter(|policy| {
-            policy.kind == kind
-                && privilege.is_none_or(|wanted| policy.privileges.iter().any(|&it| &facts[it] == wanted))
-        });
-        any(policies.map(|policy| is_among(&policy.to).and(is_among(&policy.except).not()))).and(Maybe)
+    fn by_policy(&self, id: ObjectId, privilege: &str) -> Truth {
+        let is_among = |names: &[Sym]| any(names.iter().map(|&name| self.viewer.acts_as(Unity, &self.facts[name])));
+        let gives_it = |policy: &&Policy| policy.privileges.iter().any(|&given| &self.facts[given] == privilege);
+        any(self.policies(id, PolicyKind::Grant).filter(gives_it).map(|policy| is_among(&policy.to))).and(Maybe)
     }
 
     fn inheritance(&self) -> Truth {
@@ -108,6 +107,7 @@ impl Question<'_> {
         let is_bound = facts[catalog].details().bindings.iter().any(|binding| {
             (ours.is_empty() || ours.contains(&binding.workspace)) && !(binding.read_only && action == Action::Write)
         });
-        Truth::of(is_bound).or(Truth::maybe_if(!facts.is_complete(catalog, Topic::Bindings)))
+        let are_loaded = facts.is_complete(catalog, Topic::Bindings) || !facts[catalog].details().bindings.is_empty();
+        Truth::of(is_bound).or(Truth::maybe_if(!are_loaded))
     }
 }

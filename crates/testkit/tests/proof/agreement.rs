@@ -6,7 +6,7 @@ use grantmap_engine::{
     Action, Answer, Cell, Engine, Filter, Matrix, MatrixFilter, MatrixLayout, MatrixQuery, PrincipalId, Progress,
     Route, Verdict,
 };
-use grantmap_model::{GroupScope, ObjectId};
+use grantmap_model::{AttributeKey, GroupScope, ObjectId};
 use grantmap_testkit::reference;
 
 /// What differs, if anything does.
@@ -35,15 +35,19 @@ fn export(engine: &Engine, filter: &Filter) -> Vec<Answer> {
     export
 }
 
-pub fn all_ways_agree(engine: &Engine) -> Finding {
+pub fn queries_agree(engine: &Engine) -> Finding {
     let all = &Filter::default();
     let export = &export(engine, all);
     let objects = || engine.snapshot().object_ids();
     compare(engine, export, "who-can", engine.who_can(ObjectId::METASTORE, all))?;
     let one_by_one = objects().flat_map(|id| engine.who_can(id, all).filter(move |answer| answer.object == id));
     compare(engine, export, "who-can of one object", one_by_one)?;
-    compare(engine, export, "what-can", engine.principal_ids().flat_map(|id| engine.what_can(id, all)))?;
+    compare(engine, export, "what-can", engine.principal_ids().flat_map(|id| engine.what_can(id, all)))
+}
 
+pub fn all_ways_agree(engine: &Engine) -> Finding {
+    queries_agree(engine)?;
+    let objects = || engine.snapshot().object_ids();
     let cells = engine.principal_ids().flat_map(|principal| objects().map(move |object| (principal, object)));
     let cells =
         cells.flat_map(|(principal, object)| Action::ALL.iter().map(move |&action| (principal, object, action)));
@@ -51,7 +55,7 @@ pub fn all_ways_agree(engine: &Engine) -> Finding {
         let routes = engine.explain(principal, object, action).routes.into_iter();
         routes.filter_map(move |it| Some(Answer { principal, object, action, route: it.route, verdict: it.verdict? }))
     });
-    compare(engine, export, "explain", explained)?;
+    compare(engine, &export(engine, &Filter::default()), "explain", explained)?;
     Action::ALL.iter().try_for_each(|&action| the_matrix_agrees(engine, action))
 }
 
@@ -124,5 +128,13 @@ pub fn the_reference_agrees(engine: &Engine) -> Finding {
         })
     });
     let direct = Filter { routes: vec![Route::Direct], ..Filter::default() };
-    compare(engine, &export(engine, &direct), "the reference", expected)
+    // Reading a view with known sources also depends on those, which the reference leaves to the conformance cases.
+    let has_sources = |id: ObjectId| {
+        !facts[id].details().links.is_empty() || !facts[id].attribute(AttributeKey::Definition).is_empty()
+    };
+    let is_compared = |answer: &Answer| {
+        !(answer.action == Action::Read && facts.is_view(answer.object) && has_sources(answer.object))
+    };
+    let export: Vec<_> = export(engine, &direct).into_iter().filter(is_compared).collect();
+    compare(engine, &export, "the reference", expected.filter(is_compared))
 }
