@@ -20,6 +20,7 @@ mod answer;
 mod phrase;
 
 mod census;
+mod change;
 mod coverage;
 mod directory;
 mod evaluate;
@@ -45,6 +46,7 @@ use grantmap_model::{Snapshot, names};
 pub use crate::{
     answer::{Action, Answer, Filter, Outcome, PrincipalType, Route, Verdict},
     census::Progress,
+    change::{Change, Member, Privilege, Script, Securable, rehearsal},
     coverage::{Coverage, CoverageItem, CoverageState},
     directory::{Principal, PrincipalId},
     evaluate::{Reach, Run},

@@ -14,6 +14,8 @@ pub const WORKSPACE_USERS: &str = "users";
 pub const WORKSPACE_ADMINS: &str = "admins";
 /// The owner of what a script creates: one unnamed principal, who can read whatever its views read.
 pub const SCRIPT_AUTHOR: &str = "(whoever ran the script)";
+/// These are no part of `ALL PRIVILEGES`, so revoking that leaves them.
+pub const OUTSIDE_ALL: [&str; 4] = ["OWN", "MANAGE", "EXTERNAL_USE_SCHEMA", "EXTERNAL_USE_LOCATION"];
 
 pub fn is_hive_catalog(name: &str) -> bool {
     name == HIVE_CATALOG || name == SPARK_CATALOG
