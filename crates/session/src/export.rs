@@ -1,0 +1,45 @@
+//! Files to download. They stream, so they are not sized by the screen.
+
+use std::io::Write;
+
+use grantmap_engine::MatrixFilter;
+use serde::{Deserialize, Serialize};
+
+use crate::{Access, Refusal, Session};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Export {
+    /// Gzipped JSON. The others are CSV.
+    Snapshot,
+    Matrix(MatrixFilter),
+    /// Every row of the list, whatever its span.
+    Access(Access),
+    /// The columns that fit this text.
+    Columns(String),
+    Grants,
+}
+
+impl Session {
+    pub fn export(&self, export: &Export, out: &mut dyn Write) -> Result<(), Refusal> {
+        let engine = &self.engine;
+        let filter;
+        let sheet = match export {
+            Export::Snapshot => return Ok(grantmap_import::save(engine.snapshot(), out, true)?),
+            Export::Matrix(filter) => engine.answers_sheet(engine.matrix_answers(filter)),
+            Export::Access(access) => {
+                filter = access.filter();
+                engine.answers_sheet(access.all(engine, &filter)?)
+            }
+            Export::Columns(text) => engine.columns_sheet(engine.columns_matching(text)),
+            Export::Grants => engine.grants_sheet(),
+        };
+        // Without a byte-order mark, Excel garbles every name that is not ASCII.
+        out.write_all("\u{feff}".as_bytes())?;
+        sheet.write_csv(out)?;
+        Ok(())
+    }
+
+    pub fn export_json(&self, json: &str, out: &mut dyn Write) -> Result<(), Refusal> {
+        self.export(&serde_json::from_str(json)?, out)
+    }
+}

@@ -1,0 +1,106 @@
+//! What the page may ask about a loaded estate, and the code that answers. Nothing here touches a browser.
+//!
+//! A request is a struct that implements [`Answer`] and has a line in `requests!` below. The page links only the types,
+//! because it never calls `answer`. [`wire`] says how requests travel, and how to time them.
+
+mod access;
+mod explain;
+mod export;
+mod imports;
+mod load;
+mod matrix;
+mod objects;
+mod overview;
+mod paging;
+mod principals;
+pub mod wire;
+
+use std::io;
+
+use grantmap_engine::{Engine, LookupError, Matrix, WidestSearch};
+use grantmap_import::Question;
+use grantmap_model::ObjectId;
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use crate::{
+    access::*, explain::*, export::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*, principals::*,
+};
+
+/// One loaded estate, and what is remembered between requests to make scrolling cheap.
+pub struct Session {
+    engine: Engine,
+    questions: Vec<Question>,
+    matrix: Matrix,
+    widest: Option<WidestSearch>,
+    /// The last text that objects were filtered by, and those that fit it.
+    found_objects: Option<(String, Vec<ObjectId>)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("Nothing is loaded.")]
+    NothingLoaded,
+    #[error(transparent)]
+    Lookup(#[from] LookupError),
+    #[error("There is no request named “{0}”.")]
+    UnknownRequest(String),
+    #[error("The request is malformed: {0}.")]
+    Malformed(#[from] serde_json::Error),
+    #[error("It could not be written: {0}.")]
+    Unwritten(#[from] io::Error),
+}
+
+pub trait Answer: Serialize + DeserializeOwned + 'static {
+    type Reply: Serialize + DeserializeOwned + Send + Sync + 'static;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal>;
+
+    /// A long job does a slice of its work for each request, and the page asks again until this is true.
+    fn is_final(_reply: &Self::Reply) -> bool {
+        true
+    }
+}
+
+/// An [`Answer`] that the worker knows by name.
+pub trait Request: Answer {
+    const NAME: &str;
+}
+
+macro_rules! requests {
+    ($($request:ident,)*) => {
+        $(impl Request for $request {
+            const NAME: &str = stringify!($request);
+        })*
+
+        impl Session {
+            pub fn answer_json(&mut self, name: &str, json: &str) -> Result<String, Refusal> {
+                match name {
+                    $($request::NAME => Ok(serde_json::to_string(&serde_json::from_str::<$request>(json)?.answer(self)?)?),)*
+                    _ => Err(Refusal::UnknownRequest(name.to_owned())),
+                }
+            }
+        }
+    };
+}
+
+requests! {
+    AboutObject,
+    AboutPrincipal,
+    Access,
+    Columns,
+    Compare,
+    Differences,
+    Explain,
+    Grants,
+    Groups,
+    Imports,
+    MatrixWindow,
+    Members,
+    Objects,
+    Overview,
+    Principals,
+    Schema,
+    Search,
+    SuggestPrincipals,
+    WidestAccess,
+}

@@ -1,0 +1,69 @@
+//! From files to a session.
+
+use grantmap_engine::{Coverage, Engine, Matrix};
+use grantmap_import::{Imported, Input, Options, Problem, RecipeInfo};
+use serde::{Deserialize, Serialize};
+
+use crate::{Refusal, Session};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Load {
+    /// Read the demo's files, and no others.
+    pub demo: bool,
+    pub options: Options,
+}
+
+/// What every screen shows about the estate.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Loaded {
+    pub is_demo: bool,
+    /// Empty if no file names it.
+    pub name: String,
+    pub taken_at: Option<String>,
+    pub sources: usize,
+    pub questions: usize,
+    pub disagreements: usize,
+    pub coverage: Coverage,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rejected {
+    pub problems: Vec<Problem>,
+    /// What an unknown table can be mapped to.
+    pub recipes: Vec<RecipeInfo>,
+}
+
+impl Session {
+    pub fn load(load: &Load, mut files: Vec<Input>) -> Result<(Self, Loaded), Rejected> {
+        if load.demo {
+            files = grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)).collect();
+        }
+        let Imported { mut snapshot, questions } = grantmap_import::import(files, &load.options)
+            .map_err(|error| Rejected { problems: error.problems, recipes: grantmap_import::recipes() })?;
+        if load.demo {
+            grantmap_demo::NAME.clone_into(&mut snapshot.name);
+        }
+        let engine = Engine::new(snapshot);
+        let snapshot = engine.snapshot();
+        let loaded = Loaded {
+            is_demo: load.demo,
+            name: snapshot.name.clone(),
+            taken_at: snapshot.taken_at.clone(),
+            sources: snapshot.sources.len(),
+            questions: questions.len(),
+            disagreements: snapshot.disagreements.len(),
+            coverage: engine.coverage(),
+        };
+        Ok((Self { engine, questions, matrix: Matrix::default(), widest: None, found_objects: None }, loaded))
+    }
+
+    /// The session, if the files could be read, and a `Result<Loaded, Rejected>` for the page.
+    pub fn load_json(json: &str, files: Vec<Input>) -> Result<(Option<Self>, String), Refusal> {
+        let (session, reply) = match Self::load(&serde_json::from_str(json)?, files) {
+            Ok((session, loaded)) => (Some(session), Ok(loaded)),
+            Err(rejected) => (None, Err(rejected)),
+        };
+        Ok((session, serde_json::to_string(&reply)?))
+    }
+}

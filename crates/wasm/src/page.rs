@@ -1,0 +1,3 @@
+fn main() {
+    grantmap_app::start();
+}

@@ -1,0 +1,31 @@
+//! The browser's own services, one to a file.
+
+pub mod console;
+pub mod files;
+pub mod kept;
+pub mod theme;
+pub mod worker;
+
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+
+/// The words of a JavaScript exception.
+pub fn describe(error: &JsValue) -> String {
+    let message = js_sys::Reflect::get(error, &"message".into()).ok().and_then(|message| message.as_string());
+    message.or_else(|| error.as_string()).unwrap_or_else(|| "the browser gave no reason".to_owned())
+}
+
+/// Leaves a User Timing mark named `grantmap:<name>`, for profilers and the benchmark.
+pub fn mark(name: &str) {
+    if let Some(performance) = window().performance() {
+        let name = format!("grantmap:{name}");
+        performance.clear_marks_with_mark_name(&name);
+        _ = performance.mark(&name);
+    }
+}
+
+pub fn focus(selector: &str) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        _ = element.unchecked_into::<web_sys::HtmlElement>().focus();
+    }
+}

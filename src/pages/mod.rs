@@ -1,0 +1,65 @@
+//! The pages, and the one list of them.
+
+mod compare;
+mod coverage;
+mod data;
+mod import;
+mod lists;
+mod matrix;
+mod object;
+mod overview;
+mod principal;
+mod principals;
+
+use leptos::prelude::AnyView;
+
+use crate::ui::Icon;
+
+pub struct Page {
+    /// Its address is `#/<slug>`.
+    pub slug: &'static str,
+    pub title: &'static str,
+    pub place: Place,
+    pub view: fn() -> AnyView,
+}
+
+pub enum Place {
+    /// It has a link in the side bar.
+    Listed(Icon),
+    /// It is reached from the page with this slug.
+    Under(&'static str),
+}
+
+/// In the side bar's order.
+pub const PAGES: &[Page] = &[
+    Page { slug: "overview", title: "Overview", place: Place::Listed(Icon::OVERVIEW), view: overview::page },
+    Page { slug: "coverage", title: "Coverage", place: Place::Under("overview"), view: coverage::page },
+    Page { slug: "matrix", title: "Matrix", place: Place::Listed(Icon::MATRIX), view: matrix::page },
+    Page { slug: "principals", title: "Principals", place: Place::Listed(Icon::GROUP), view: principals::page },
+    Page { slug: "principal", title: "Principal", place: Place::Under("principals"), view: principal::page },
+    Page { slug: "data", title: "Data", place: Place::Listed(Icon::CATALOG), view: data::page },
+    Page { slug: "object", title: "Object", place: Place::Under("data"), view: object::page },
+    Page { slug: "columns", title: "Columns", place: Place::Listed(Icon::COLUMNS), view: data::columns_page },
+    Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
+];
+
+pub fn find(slug: &str) -> Option<&'static Page> {
+    PAGES.iter().find(|page| page.slug == slug || slug.is_empty())
+}
+
+impl Page {
+    pub fn icon(&self) -> Option<Icon> {
+        match self.place {
+            Place::Listed(icon) => Some(icon),
+            Place::Under(_) => None,
+        }
+    }
+
+    /// The slug of the side bar's link that stands for this page.
+    pub fn section(&self) -> &'static str {
+        match self.place {
+            Place::Listed(_) => self.slug,
+            Place::Under(slug) => slug,
+        }
+    }
+}

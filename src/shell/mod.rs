@@ -1,0 +1,100 @@
+//! The frame around every page.
+
+mod intake;
+mod mapping;
+mod messages;
+mod panel;
+mod rejection;
+mod search;
+mod top_bar;
+mod welcome;
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+use self::intake::file_button;
+use crate::{
+    address::Address,
+    browser,
+    estate::Estate,
+    pages::{self, PAGES, Page},
+    router::{Router, router},
+    ui,
+};
+
+pub fn app() -> AnyView {
+    let router = Router::install();
+    let estate = Estate::install(router);
+    browser::console::install(estate);
+    keep_demo_in_address(router, estate);
+    request_animation_frame(move || set_timeout(move || estate.warm_up(), Duration::ZERO));
+
+    let is_loaded = Memo::new(move |_| estate.loaded().is_some());
+    let content = move || match is_loaded.get() {
+        true => (side_bar(), current_page(), panel::panel()).into_any(),
+        false => welcome::welcome(),
+    };
+    view! {
+        <div class="app">
+            {top_bar::top_bar(is_loaded)}
+            {content}
+        </div>
+        {messages::messages()}
+        {rejection::rejection()}
+        {intake::anywhere()}
+    }
+    .into_any()
+}
+
+/// An address with `demo` in it opens the demo, so that reloading and sharing work there.
+fn keep_demo_in_address(router: Router, estate: Estate) {
+    Effect::new(move || {
+        let address = router.address();
+        let is_named = !address.get("demo").is_empty();
+        match estate.loaded() {
+            None if is_named && estate.progress.get_untracked().is_none() => estate.open_demo(),
+            Some(loaded) if loaded.is_demo != is_named => router.amend("demo", if loaded.is_demo { "1" } else { "" }),
+            _ => (),
+        }
+    });
+}
+
+fn side_bar() -> AnyView {
+    let current = router().page();
+    let link = move |page: &'static Page| {
+        let is_current = move || pages::find(&current.read()).is_some_and(|shown| shown.section() == page.slug);
+        Some(view! {
+            <a href=Address::to(page.slug).to_string() title=page.title aria-current=move || is_current().then_some("page")>
+                {page.icon()?.view()}
+                <span>{page.title}</span>
+            </a>
+        })
+    };
+    view! { <nav class="side" aria-label="Pages">{PAGES.iter().filter_map(link).collect_view()}</nav> }.into_any()
+}
+
+fn current_page() -> AnyView {
+    let router = router();
+    // Another `name` is another subject: it starts afresh, and never shows the last one's rows under its heading.
+    let subject = Memo::new(move |_| {
+        let address = router.address();
+        (address.page.clone(), address.get("name").to_owned())
+    });
+    let page = |(slug, name): (String, String)| {
+        let page = pages::find(&slug);
+        let title = if name.is_empty() { page.map_or("Not found", |page| page.title) } else { &name };
+        document().set_title(&format!("{title} · Grantmap"));
+        request_animation_frame(|| {
+            if document().active_element().is_none_or(|focused| focused.tag_name() == "BODY") {
+                browser::focus("main");
+            }
+        });
+        page.map_or_else(not_found, |page| (page.view)())
+    };
+    view! { <main tabindex="-1">{ui::afresh(subject, page)}</main> }.into_any()
+}
+
+fn not_found() -> AnyView {
+    view! { <h1>"There is no such page"</h1> }.into_any()
+}

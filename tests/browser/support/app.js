@@ -1,0 +1,93 @@
+// One browser and one site for each test file, and a fresh profile for each test.
+import assert from "node:assert/strict";
+import { mkdtemp, readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, before, test } from "node:test";
+
+import { dist, drop, launch, root, serve } from "./site.js";
+
+export const samples = path.join(root, "tests/samples");
+export const estate = path.join(samples, "estate");
+
+let browser, site, scratch;
+before(async () => {
+  // Every test runs under a sub-path, where an absolute address would find nothing.
+  [browser, site, scratch] = await Promise.all([launch(), serve(dist, "/tools/grantmap/"), mkdtemp(path.join(tmpdir(), "grantmap-"))]);
+});
+after(async () => {
+  site.close();
+  await Promise.all([browser.close(), rm(scratch, { recursive: true })]);
+});
+
+/** A test that starts on the empty page. It also fails on any error in the page, or any request beyond the site. */
+export function task(name, run, options = {}) {
+  test(name, async () => {
+    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    context.setDefaultTimeout(20_000);
+    const faults = [];
+    context.on("request", (request) => {
+      if (!request.url().replace(/^blob:/, "").startsWith(new URL(site.url).origin)) faults.push(`request to ${request.url()}`);
+    });
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("weberror", (error) => faults.push(error.error().message));
+    try {
+      const page = await context.newPage();
+      await page.goto(site.url);
+      await page.getByRole("heading", { name: "Drop files or folders here" }).waitFor();
+      await run(page);
+    } finally {
+      await context.close();
+      assert.deepEqual(faults, []);
+    }
+  });
+}
+
+/** Waits until no view is waiting for the worker. */
+export async function settled(page) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await page.waitForFunction(() => !document.querySelector('[aria-busy="true"], progress'));
+}
+
+/** Does something that loads files, and waits until they are on screen. */
+export async function loading(page, action) {
+  await page.evaluate(() => performance.clearMarks());
+  await action();
+  await page.waitForFunction(() => performance.getEntriesByName("grantmap:loaded").length > 0);
+  await settled(page);
+}
+
+export const load = (page, files) => loading(page, () => drop(page, files));
+export const openDemo = (page) => loading(page, () => page.getByRole("button", { name: "Open the demo" }).click());
+
+export async function visit(page, slug, params = {}) {
+  await page.evaluate((hash) => (location.hash = hash), `#/${slug}?${new URLSearchParams(params)}`);
+  await settled(page);
+}
+
+export async function filesIn(folder) {
+  return (await readdir(folder)).map((name) => path.join(folder, name));
+}
+
+/** Writes `{name: text}` to disk, and gives the paths. */
+export async function written(files) {
+  const folder = await mkdtemp(path.join(scratch, "files-"));
+  await Promise.all(Object.entries(files).map(([name, text]) => writeFile(path.join(folder, name), text)));
+  return filesIn(folder);
+}
+
+/** Clicks a button, and gives the path of the file that it downloads. */
+export async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: button }).click()]);
+  const file = path.join(await mkdtemp(path.join(scratch, "download-")), download.suggestedFilename());
+  await download.saveAs(file);
+  return file;
+}
+
+/** The rows of a CSV file with no line break inside a cell, as objects. */
+export async function csvRows(file) {
+  const lines = (await readFile(file, "utf8")).replace(/^\uFEFF/, "").trimEnd().split(/\r?\n/);
+  const cells = (line) => [...`,${line}`.matchAll(/,(?:"((?:[^"]|"")*)"|([^,]*))/g)].map((cell) => cell[1]?.replaceAll('""', '"') ?? cell[2]);
+  const [header, ...rows] = lines.map(cells);
+  return rows.map((row) => Object.fromEntries(header.map((name, at) => [name, row[at]])));
+}
