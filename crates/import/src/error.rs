@@ -88,6 +88,10 @@ impl Fault {
         Self::foreign(format!("It has more than the limit of {} columns.", limits::COLUMNS))
     }
 
+    pub fn if_foreign(self, is_foreign: bool) -> Self {
+        Self { is_foreign, ..self }
+    }
+
     pub fn at(mut self, row: u32) -> Self {
         self.problem.row = self.problem.row.or((row > 0).then_some(row));
         self

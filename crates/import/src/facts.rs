@@ -127,10 +127,7 @@ impl<'a> Facts<'a> {
     /// The object with these names, from the catalog down. An empty catalog or schema is one that the source lacks.
     #[inline]
     pub fn object(&mut self, kind: ObjectKind, [catalog, schema, name]: [&str; 3]) -> Outcome<ObjectId> {
-        if catalog.eq_ignore_ascii_case("samples")
-            || catalog.eq_ignore_ascii_case("__databricks_internal")
-            || schema.eq_ignore_ascii_case("information_schema")
-        {
+        if is_built_in(catalog, schema) {
             return Err(Skip::Needless("built in: samples, __databricks_internal or information_schema"));
         }
         Ok(match kind {
@@ -245,4 +242,12 @@ impl<'a> Facts<'a> {
             Identity { name: self.builder.principal(name), kind, origin: self.origin, ..Identity::default() };
         self.builder.identities().push_mut(identity)
     }
+}
+
+/// Databricks' own objects, which no review is about (UC-74).
+#[inline]
+pub fn is_built_in(catalog: &str, schema: &str) -> bool {
+    catalog.eq_ignore_ascii_case("samples")
+        || catalog.eq_ignore_ascii_case("__databricks_internal")
+        || schema.eq_ignore_ascii_case("information_schema")
 }

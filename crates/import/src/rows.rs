@@ -71,7 +71,10 @@ impl<'a> Rows<'a> {
                 facts.origin.1 = row.number;
                 let outcome = match lacks {
                     None => read(facts, cells),
-                    Some(_) if row.filled() == 1 => Err(Skip::Needless("a note, not a row of the table")),
+                    Some(_) if row.filled() == 1 && !row.cell(0).is_empty() => {
+                        facts.source().skip(row.number, "a note, not a row of the table");
+                        continue;
+                    }
                     Some(&at) => Err(Skip::Blank(fields[at].name)),
                 };
                 facts.count(outcome);
@@ -95,5 +98,6 @@ fn is_data(row: Row, header: &[String]) -> Result<bool, Fault> {
         );
     }
     let repeats_header = header.iter().enumerate().all(|(at, name)| row.cell(at) == name);
-    Ok(row.filled() > 0 && !repeats_header)
+    let has_index = header[0].is_empty() && row.cell(0).parse::<u64>().is_ok();
+    Ok(row.filled() > usize::from(has_index) && !repeats_header)
 }

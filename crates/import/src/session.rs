@@ -1,6 +1,6 @@
 //! One import: every file through its format and recipe, then what needs all the files.
 
-use std::io::Read;
+use std::{cell::Cell, io::Read};
 
 use grantmap_model::{Builder, Snapshot, Source};
 
@@ -8,7 +8,7 @@ use crate::{
     ImportError, Imported, Input, NOT_USED, Options, Problem, documents,
     error::Fault,
     facts::Facts,
-    formats::{self, Content, Json, Part},
+    formats::{self, Content, Json, Nesting, Part},
     input, limits, recipes,
     rows::Rows,
     settle::Unsettled,
@@ -46,7 +46,12 @@ impl<'a> Session<'a> {
     pub fn read_input(&mut self, input: &Input) {
         if self.is_wanted(&input.name, input.size) {
             match input.open() {
-                Ok(mut reader) => self.read_file(&input.name, input.size, &mut reader),
+                Ok(mut reader) => self.read_file(
+                    &input.name,
+                    input.size,
+                    &mut reader,
+                    Nesting::outermost(&Cell::new(limits::FILE_BYTES)),
+                ),
                 Err(error) => self.problems.push(Fault::from(error).in_file(&input.name)),
             }
         }
@@ -66,11 +71,11 @@ impl<'a> Session<'a> {
         false
     }
 
-    fn read_file(&mut self, name: &str, bytes: u64, reader: &mut dyn Read) {
+    fn read_file(&mut self, name: &str, bytes: u64, reader: &mut dyn Read, nesting: Nesting) {
         // A workbook or a report may hold tables of any kind beside the ones that matter.
         let mut strangers = Vec::new();
         let mut is_used = false;
-        let read = formats::read(reader, &mut |Part { format, label }, content| {
+        let read = formats::read(reader, nesting, &mut |Part { format, label }, content| {
             let name = label.as_ref().map_or(name.to_owned(), |label| format!("{name}#{label}"));
             if self.options.ignores(&name) {
                 self.unrelated.push((unused(&name, bytes, LEFT_OUT), None));
@@ -100,6 +105,12 @@ impl<'a> Session<'a> {
             Content::Snapshot(snapshot) => self.add_snapshot(*snapshot),
             Content::Table(table) => self.read_table(source, table)?,
             Content::Json(json) => self.read_json(source, json)?,
+            Content::Member { path, bytes, reader, nesting } => {
+                let name = format!("{}/{path}", source.name);
+                if self.is_wanted(&name, bytes) {
+                    self.read_file(&name, bytes, reader, nesting);
+                }
+            }
         }
         Ok(())
     }

@@ -24,6 +24,11 @@ impl Batch {
         self.new_columns.clear();
     }
 
+    /// Whether a format that builds rows one by one should hand these over.
+    pub fn is_full(&self) -> bool {
+        self.text.len() + 8 * (self.cells.len() + self.rows.len()) > 1 << 18
+    }
+
     pub fn push(&mut self, cell: &str) {
         let span = self.store(cell);
         self.cells.push(span);
@@ -58,6 +63,11 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     pub fn width(self) -> usize {
         self.cells.len()
+    }
+
+    /// The bytes from its first cell to its last.
+    pub fn length(self) -> usize {
+        self.cells.first().zip(self.cells.last()).map_or(0, |(first, last)| last.1.saturating_sub(first.0) as usize)
     }
 
     /// Without space at its ends. Empty past the end of the row.

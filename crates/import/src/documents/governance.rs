@@ -18,7 +18,7 @@ pub const POLICY: Reader = Reader {
     read: |item, facts| as_row(facts, |facts| policy(item, facts)),
 };
 
-fn policy(Item { value, is_listed }: Item, facts: &mut Facts) -> Outcome {
+fn policy(Item { value, is_listed, .. }: Item, facts: &mut Facts) -> Outcome {
     let (kind, body) = match text(value, "policy_type").trim_start_matches("POLICY_TYPE_") {
         "COLUMN_MASK" => (PolicyKind::ColumnMask, &value["column_mask"]),
         "ROW_FILTER" => (PolicyKind::RowFilter, &value["row_filter"]),

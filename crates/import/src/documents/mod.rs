@@ -56,8 +56,10 @@ pub struct Reader {
 #[derive(Clone, Copy)]
 struct Item<'a> {
     value: &'a Value,
-    /// It is one of a list that has no further page, so the list speaks for the item's container.
+    /// It is in a list, which speaks for the item's container.
     is_listed: bool,
+    /// Others stand before or after it in the file.
+    is_one_of_many: bool,
 }
 
 /// The reader for a value, and the list in it if it is a reply that holds one.
@@ -104,8 +106,10 @@ pub fn read(first: Value, json: &mut Json, facts: &mut Facts) -> Result<(), Faul
             facts.partial("It is one page of a longer reply.");
         }
         match items {
-            Some(items) => items.iter().for_each(|value| (reader.read)(Item { value, is_listed: true }, facts)),
-            None => (reader.read)(Item { value: &value, is_listed: is_one_of_many }, facts),
+            Some(items) => items
+                .iter()
+                .for_each(|value| (reader.read)(Item { value, is_listed: true, is_one_of_many: true }, facts)),
+            None => (reader.read)(Item { value: &value, is_listed: json.is_list(), is_one_of_many }, facts),
         }
         if !titles.contains(&reader.title) {
             titles.push(reader.title);

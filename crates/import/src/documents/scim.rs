@@ -24,7 +24,7 @@ pub const RESOURCE: Reader = Reader {
     title: "SCIM list",
     lists: &["users", "groups", "service_principals"],
     fits: |value| kind_of(value).is_some() && has_any(value, &["id", "schemas", "members", "groups"]),
-    read: |Item { value, is_listed }, facts| list(value, is_listed.then_some(None), facts),
+    read: |Item { value, is_one_of_many, .. }, facts| list(value, is_one_of_many.then_some(None), facts),
 };
 
 fn kind_of(resource: &Value) -> Option<(IdentityKind, &str)> {

@@ -146,7 +146,7 @@ pub const ASSIGNMENT: Reader = Reader {
 };
 
 /// What objects of every kind have.
-pub(super) fn record(kind: ObjectKind, Item { value, is_listed }: Item, facts: &mut Facts) -> Outcome<ObjectId> {
+pub(super) fn record(kind: ObjectKind, Item { value, is_listed, .. }: Item, facts: &mut Facts) -> Outcome<ObjectId> {
     let (name, catalog) = (text(value, "name"), text(value, "catalog_name"));
     let id = match (kind, text(value, "full_name")) {
         _ if name.is_empty() => Err(Skip::Blank("name")),

@@ -58,7 +58,8 @@ fn instance(kind: &str, attributes: &Value, facts: &mut Facts) {
                 let kind = kind
                     .filter(|_| attributes["name"].is_string())
                     .ok_or(Skip::Needless("a resource that says nothing about access"))?;
-                securables::record(kind, Item { value: attributes, is_listed: false }, facts).map(drop)
+                securables::record(kind, Item { value: attributes, is_listed: false, is_one_of_many: true }, facts)
+                    .map(drop)
             }
         }),
     }

@@ -30,8 +30,8 @@ impl<'a> Delimited<'a> {
         let is_all = text.is_at_end && head.len() == text.pending.len();
         let dialects =
             b"|\t;,".iter().flat_map(|&separator| [true, false].map(|backslash| Dialect { separator, backslash }));
-        let scored = dialects.map(|dialect| (usual_width(dialect, head, is_all), dialect.separator));
-        let ((_, width), separator) = scored.max_by_key(|&(score, _)| score).unwrap_or(((0, 1), b','));
+        let scored = dialects.map(|dialect| (fit(dialect, head, is_all), dialect.separator));
+        let ((_, _, width), separator) = scored.max_by_key(|&(score, _)| score).unwrap_or(((false, 0, 1), b','));
         let dialect = Dialect { separator, backslash: false };
         Self { text, dialect, is_dialect_known: false, width, unescaped: String::new() }
     }
@@ -89,9 +89,7 @@ impl<'a> Delimited<'a> {
                 };
             }
         };
-        let mut fault = fault.at(split.next_line);
-        fault.is_foreign = self.text.line == 1;
-        Err(fault)
+        Err(fault.at(split.next_line).if_foreign(self.text.line == 1))
     }
 }
 
@@ -129,13 +127,15 @@ impl Table for Delimited<'_> {
     }
 }
 
-/// How many rows have the commonest number of cells above one, and that number.
-fn usual_width(dialect: Dialect, head: &str, is_all: bool) -> (usize, usize) {
+/// How well a dialect explains the start of a file: whether several rows have one number of cells above one, how
+/// much text those rows hold, and that number.
+fn fit(dialect: Dialect, head: &str, is_all: bool) -> (bool, usize, usize) {
     let mut batch = Batch::default();
     dialect.split(head, 0, is_all, &mut batch);
-    let mut counts: HashMap<usize, usize> = HashMap::default();
-    for width in (0..batch.rows.len()).map(|row| batch.row(row).width()).filter(|&width| width > 1) {
-        *counts.entry(width).or_default() += 1;
+    let mut by_width: HashMap<usize, (usize, usize)> = HashMap::default();
+    for row in (0..batch.rows.len()).map(|row| batch.row(row)).filter(|row| row.width() > 1) {
+        let (rows, bytes) = by_width.entry(row.width()).or_default();
+        (*rows, *bytes) = (*rows + 1, *bytes + row.length());
     }
-    counts.into_iter().map(|(width, rows)| (rows, width)).max().unwrap_or((0, 1))
+    by_width.into_iter().map(|(width, (rows, bytes))| (rows > 1, bytes, width)).max().unwrap_or((false, 0, 1))
 }

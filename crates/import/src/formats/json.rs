@@ -25,6 +25,8 @@ pub fn starts(text: &str) -> bool {
     )
 }
 
+const FIRST_ROWS: usize = 5_000;
+
 pub struct Json<'a> {
     text: Text<'a>,
     /// How much of the pending text has been read.
@@ -155,8 +157,7 @@ impl Table for Records<'_> {
     fn fill(&mut self, batch: &mut Batch) -> Result<bool, Fault> {
         batch.clear();
         // The recipe is chosen by the keys of the first batch, so that one is long.
-        let size = if self.is_started { 1 << 18 } else { 1 << 23 };
-        while batch.text.len() + batch.cells.len() * 8 + batch.rows.len() * 8 < size {
+        while !batch.is_full() || (!self.is_started && batch.rows.len() < FIRST_ROWS && batch.text.len() < 1 << 24) {
             let Some((range, line)) = self.json.next_range()? else { break };
             let row = RowVisitor { start: batch.cells.len(), batch, columns: &mut self.columns };
             let mut parser = serde_json::Deserializer::from_str(&self.json.text.pending[range]);

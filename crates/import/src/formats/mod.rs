@@ -1,18 +1,26 @@
-//! Bytes to tables of cells. Nothing here knows what a column means.
+//! Bytes to tables of cells or JSON values. Nothing here knows what a column means.
 
+mod archive;
 mod delimited;
 mod drawn;
 mod json;
 mod json_shapes;
+#[cfg(feature = "parquet-and-xlsx")]
+mod parquet;
 mod record;
 mod text;
+#[cfg(feature = "parquet-and-xlsx")]
+mod xlsx;
+#[cfg(feature = "parquet-and-xlsx")]
+mod zstd_pages;
 
-use std::io::{self, Read};
+use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
 use grantmap_model::{FORMAT_NAME, Snapshot};
 
 use crate::{error::Fault, limits, table::Table};
+pub use archive::Nesting;
 use delimited::Delimited;
 pub use json::Json;
 use text::Text;
@@ -21,6 +29,13 @@ pub enum Content<'a> {
     Snapshot(Box<Snapshot>),
     Table(&'a mut dyn Table),
     Json(Json<'a>),
+    /// A file in a zip archive, to be [`read`] in its turn.
+    Member {
+        path: &'a str,
+        bytes: u64,
+        reader: &'a mut dyn Read,
+        nesting: Nesting<'a>,
+    },
 }
 
 /// How some content was stored.
@@ -39,24 +54,25 @@ impl Part {
 pub type Visit<'a> = dyn FnMut(Part, Content) -> Result<(), Fault> + 'a;
 
 /// Tells the format by the first bytes, and passes on the content.
-pub fn read(reader: &mut dyn Read, visit: &mut Visit) -> Result<(), Fault> {
-    read_nested(reader, 0, visit)
-}
-
-fn read_nested(reader: &mut dyn Read, depth: u8, visit: &mut Visit) -> Result<(), Fault> {
-    if depth > limits::NESTING {
-        let cause = format!("Archives are nested more than {} deep.", limits::NESTING);
-        return Err(Fault::new(cause, "Unpack it first."));
-    }
+pub fn read(reader: &mut dyn Read, nesting: Nesting, visit: &mut Visit) -> Result<(), Fault> {
     let mut head = Vec::new();
     reader.take(4096).read_to_end(&mut head)?;
     let mut reader = head.chain(reader);
     match head.as_slice() {
         [0x1f, 0x8b, ..] => {
-            let mut unpacked = Capped { reader: MultiGzDecoder::new(reader), left: limits::FILE_BYTES };
-            read_nested(&mut unpacked, depth + 1, &mut |part, content| {
+            let nesting = nesting.deeper()?;
+            read(&mut nesting.counted(MultiGzDecoder::new(reader)), nesting, &mut |part, content| {
                 visit(Part { format: format!("{}, gzip", part.format), ..part }, content)
             })
+        }
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => archive::read(hold(&mut reader)?, nesting.deeper()?, visit),
+        #[cfg(feature = "parquet-and-xlsx")]
+        [b'P', b'A', b'R', b'1', ..] => {
+            visit(Part::whole("Parquet"), Content::Table(&mut parquet::Parquet::open(hold(&mut reader)?)?))
+        }
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            let cause = "It is an old Office file (xls), or one with a password.";
+            Err(Fault::new(cause, "Save it as xlsx or CSV, without a password.").if_foreign(true))
         }
         _ if is_snapshot(&head) => {
             let bytes = hold(&mut reader)?;
@@ -100,18 +116,4 @@ pub fn is_named_as_table(name: &str) -> bool {
     let name = name.to_lowercase();
     let endings = [".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls"];
     endings.iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending))
-}
-
-/// Fails, rather than ends, after a number of bytes.
-struct Capped<R> {
-    reader: R,
-    left: u64,
-}
-
-impl<R: Read> Read for Capped<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.reader.read(buffer)?;
-        self.left = self.left.checked_sub(length as u64).ok_or(io::ErrorKind::FileTooLarge)?;
-        Ok(length)
-    }
 }

@@ -24,7 +24,8 @@ impl<'a> Text<'a> {
     pub fn open(reader: &'a mut dyn Read) -> Result<Self, Fault> {
         let decoder = UTF_8.new_decoder();
         let mut text = Self { reader, decoder, bytes: Vec::new(), pending: String::new(), line: 1, is_at_end: false };
-        let read = text.read_more();
+        text.read_piece()?;
+        let read = text.decode();
         if text.pending.contains('\0') || (read.is_err() && text.bytes.contains(&0)) {
             return Err(Fault::foreign("It is in a binary format that Grantmap does not read."));
         }
@@ -50,6 +51,11 @@ impl<'a> Text<'a> {
         if self.is_at_end {
             return Ok(());
         }
+        self.read_piece()?;
+        self.decode()
+    }
+
+    fn read_piece(&mut self) -> Result<(), Fault> {
         let wanted = PIECE.max(self.pending.len());
         self.bytes.resize(wanted, 0);
         let mut length = 0;
@@ -59,15 +65,18 @@ impl<'a> Text<'a> {
             self.is_at_end = read == 0;
         }
         self.bytes.truncate(length);
-        let room = self.decoder.max_utf8_buffer_length_without_replacement(length).unwrap_or(usize::MAX);
+        Ok(())
+    }
+
+    fn decode(&mut self) -> Result<(), Fault> {
+        let room = self.decoder.max_utf8_buffer_length_without_replacement(self.bytes.len()).unwrap_or(usize::MAX);
         self.pending.try_reserve(room).map_err(std::io::Error::from)?;
         match self.decoder.decode_to_string_without_replacement(&self.bytes, &mut self.pending, self.is_at_end).0 {
             DecoderResult::InputEmpty => Ok(()),
             _ => {
-                let mut fault =
-                    Fault::new("The text is not in UTF-8.", "Save it again as UTF-8 (in Excel: CSV UTF-8).");
-                fault.is_foreign = self.line == 1;
-                Err(fault.at(self.line + line_breaks(&self.pending)))
+                let fault = Fault::new("The text is not in UTF-8.", "Save it again as UTF-8 (in Excel: CSV UTF-8).");
+
+                Err(fault.at(self.line + line_breaks(&self.pending)).if_foreign(self.line == 1))
             }
         }
     }

@@ -1,5 +1,6 @@
 //! What the columns of a table mean. A recipe is a list of fields and a function that turns rows into facts.
 
+mod brickhound;
 mod columns;
 mod describe;
 mod guards;
@@ -20,6 +21,8 @@ pub use layout::{Layout, recognise};
 
 /// The first recipe that fits a header reads the table, so the more particular ones come first.
 const RECIPES: &[&Recipe] = &[
+    &brickhound::VERTICES,
+    &brickhound::EDGES,
     &show_grants::PER_USER,
     &show_grants::SHOW_GRANTS,
     &privileges::TABLE,

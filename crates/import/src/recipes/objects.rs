@@ -29,12 +29,15 @@ pub const SCHEMAS: Recipe = Recipe {
     title: "schemas",
     fields: &[SCHEMA.role(Role::Required), CATALOG, optional("owner", &["schema_owner"]).telling(), COMMENT],
     read: |rows, facts| {
-        if rows.has("catalog") && rows.has("owner") {
+        let is_whole = rows.has("catalog") && rows.has("owner");
+        if is_whole {
             facts.claim(ObjectId::METASTORE, Topic::Schemas);
         }
         rows.each(facts, |facts, [schema, catalog, owner, comment]| {
             let id = facts.object(ObjectKind::Schema, [catalog, schema, ""])?;
-            facts.claim(facts.builder[id].parent, Topic::Schemas);
+            if !is_whole {
+                facts.claim(facts.builder[id].parent, Topic::Schemas);
+            }
             facts.set(id, AttributeKey::Owner, owner);
             facts.set(id, AttributeKey::Comment, comment);
             Ok(())

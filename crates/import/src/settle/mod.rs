@@ -2,6 +2,7 @@
 
 mod directory;
 mod draft;
+mod graph;
 mod nameless;
 mod places;
 
@@ -10,10 +11,12 @@ use grantmap_model::{Builder, Column, Origin};
 use crate::{Question, input};
 pub use directory::{Directory, Page, Reference};
 pub use draft::Draft;
+pub use graph::{Edge, Graph, Node, Vertex};
 
 #[derive(Default)]
 pub struct Unsettled {
     pub directory: Directory,
+    pub graph: Graph,
     drafts: Vec<Draft>,
     nameless_tables: Vec<(Origin, Vec<Column>)>,
     questions: Vec<Question>,
@@ -41,6 +44,7 @@ impl Unsettled {
 
     /// Gives the questions that are still open.
     pub fn settle(mut self, builder: &mut Builder) -> Vec<Question> {
+        std::mem::take(&mut self.graph).join(builder);
         std::mem::take(&mut self.directory).join(builder);
         let mut questions = places::settle(&self.drafts, builder);
         questions.extend(nameless::settle(std::mem::take(&mut self.nameless_tables), builder));

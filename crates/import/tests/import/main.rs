@@ -1,0 +1,12 @@
+//! The importer, from bytes to snapshot.
+
+mod api_replies;
+mod batches;
+mod coverage;
+mod formats;
+mod identities;
+mod properties;
+mod questions;
+mod recipes;
+mod samples;
+mod support;
