@@ -225,6 +225,8 @@ impl Directory {
     fn settle_members(&mut self, snapshot: &Snapshot) {
         let has_rows: HashSet<PrincipalId> = self.memberships.iter().map(|&(_, group)| group).collect();
         let lists = snapshot.covered(ObjectId::METASTORE, Topic::Memberships);
+        // With several, the name of a generated group does not tell whose `admins` or `users` it holds.
+        let has_one_workspace = snapshot[ObjectId::METASTORE].attributes_of(AttributeKey::Workspace).count() <= 1;
         let rows_are_whole = lists.is_none_or(|claim| claim.extent == Extent::Complete);
         for (id, group) in (0..).map(PrincipalId).zip(&mut self.principals).filter(|(_, found)| found.is_group) {
             let name = &snapshot[group.name];
@@ -233,7 +235,7 @@ impl Directory {
             group.is_everyone = name == names::ACCOUNT_USERS || (is_built_in_users && !listed_in_full);
             group.members_known = listed_in_full
                 || group.is_everyone
-                || generated_for(name).is_some()
+                || (generated_for(name).is_some() && has_one_workspace)
                 || (group.stated_members.is_none() && rows_are_whole && has_rows.contains(&id));
         }
     }

@@ -15,6 +15,7 @@ mod object;
 mod references;
 mod snapshot;
 mod strings;
+mod workspace;
 
 pub use builder::Builder;
 pub use column::{Column, ColumnFlags};

@@ -21,6 +21,16 @@ pub fn is_hive_catalog(name: &str) -> bool {
     name == HIVE_CATALOG || name == SPARK_CATALOG
 }
 
+/// What a snapshot of several workspaces calls something that each of them has for itself: `admins/prod`.
+pub fn in_workspace(name: &str, workspace: &str) -> String {
+    format!("{name}/{workspace}")
+}
+
+/// Undoes [`in_workspace`]. The workspace is empty if there is only one.
+pub fn split_workspace(name: &str) -> (&str, &str) {
+    name.rsplit_once('/').unwrap_or((name, ""))
+}
+
 /// Object names are stored in lower case (UC-39).
 #[inline]
 pub fn lower(name: &str) -> Cow<'_, str> {

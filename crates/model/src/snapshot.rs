@@ -82,7 +82,8 @@ impl Snapshot {
     pub fn child(&self, parent: ObjectId, kind: ObjectKind, name: &str) -> Option<ObjectId> {
         let name = names::lower(name);
         if kind == ObjectKind::Catalog && names::is_hive_catalog(&name) {
-            return self.children(parent).find(|&catalog| self[catalog].kind == kind && self.is_hive(catalog));
+            let is_it = |&id: &ObjectId| self[id].kind == kind && names::is_hive_catalog(&self[self[id].name]);
+            return self.children(parent).find(is_it);
         }
         let start = parent.index() + 1;
         let inside = &self.objects[start..self.subtree(parent).end as usize];
@@ -126,8 +127,8 @@ impl Snapshot {
                 "" => "metastore",
                 name => name,
             },
-            (ObjectKind::AnyFile, _) => "ANY FILE",
-            (ObjectKind::AnonymousFunction, _) => "ANONYMOUS FUNCTION",
+            (ObjectKind::AnyFile, "") => "ANY FILE",
+            (ObjectKind::AnonymousFunction, "") => "ANONYMOUS FUNCTION",
             (ObjectKind::Catalog, "") => "(unnamed catalog)",
             (_, "") => "(unnamed schema)",
             (_, name) => name,
@@ -145,7 +146,7 @@ impl Snapshot {
 
     fn is_hive_root(&self, id: ObjectId) -> bool {
         match self[id].kind {
-            ObjectKind::Catalog => names::is_hive_catalog(&self[self[id].name]),
+            ObjectKind::Catalog => names::is_hive_catalog(names::split_workspace(&self[self[id].name]).0),
             kind => matches!(kind, ObjectKind::AnyFile | ObjectKind::AnonymousFunction),
         }
     }

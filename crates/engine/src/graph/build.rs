@@ -95,11 +95,14 @@ impl Wiring<'_> {
                 self.hold(id, ObjectId::METASTORE, Relation::Administers, Held::sure(Rights::ACCOUNT_ADMIN), 0);
             }
         }
-        let Some(admins) = self.directory.lookup(self.snapshot, names::WORKSPACE_ADMINS, Realm::Workspace) else {
-            return;
-        };
-        if self.directory.principals[admins.index()].scope != GroupScope::Account {
-            for root in self.snapshot.children(ObjectId::METASTORE).filter(|&id| self.snapshot.is_hive(id)) {
+        for root in self.snapshot.children(ObjectId::METASTORE).filter(|&id| self.snapshot.is_hive(id)) {
+            let name = match names::split_workspace(self.snapshot.short_name(root)) {
+                (_, "") => names::WORKSPACE_ADMINS.to_owned(),
+                (_, workspace) => names::in_workspace(names::WORKSPACE_ADMINS, workspace),
+            };
+            let admins = self.directory.lookup(self.snapshot, &name, Realm::Workspace);
+            if let Some(admins) = admins.filter(|id| self.directory.principals[id.index()].scope != GroupScope::Account)
+            {
                 self.hold(admins, root, Relation::Administers, Held::sure(Rights::WORKSPACE_ADMIN), 0);
             }
         }

@@ -1,0 +1,39 @@
+//! Keeps apart what each of several workspaces has for itself: its Hive metastore and its local groups (HM-1, UC-35).
+
+use foldhash::HashMap;
+
+use crate::{AttributeKey, Builder, GroupScope, Identity, IdentityKind, ObjectId, Origin, Snapshot, Sym, names};
+
+impl Builder {
+    /// Adds a snapshot of only such things, naming each as [`names::in_workspace`] does.
+    pub fn absorb_workspace(&mut self, workspace: &str, mut local: Snapshot) {
+        // They exist even if the list of groups was refused, and their members are then unknown.
+        for name in [names::WORKSPACE_USERS, names::WORKSPACE_ADMINS] {
+            let (name, kind, scope) = (local.strings.intern(name), IdentityKind::Group, GroupScope::Workspace);
+            local.identities.push(Identity { name, kind, scope, origin: Origin::default(), ..Identity::default() });
+        }
+        let mut renamed: HashMap<Sym, Sym> = HashMap::default();
+        for group in local.identities.iter_mut().filter(|identity| identity.scope == GroupScope::Workspace) {
+            let name = local.strings.intern(&names::in_workspace(&local.strings[group.name], workspace));
+            renamed.insert(std::mem::replace(&mut group.name, name), name);
+        }
+        let rename = |name: &mut Sym| *name = renamed.get(name).copied().unwrap_or(*name);
+        for fact in &mut local.memberships {
+            for (name, scope) in [(&mut fact.group, fact.group_scope), (&mut fact.member, fact.member_scope)] {
+                if scope == GroupScope::Workspace {
+                    rename(name);
+                }
+            }
+        }
+        for root in local.children(ObjectId::METASTORE).collect::<Vec<_>>() {
+            let name = names::in_workspace(local.short_name(root), workspace);
+            local.objects[root.index()].name = local.strings.intern(&name);
+        }
+        for object in &mut local.objects {
+            object.grants.iter_mut().for_each(|grant| rename(&mut grant.principal));
+            let owners = object.attributes.iter_mut().filter(|attribute| attribute.key == AttributeKey::Owner);
+            owners.for_each(|owner| rename(&mut owner.value));
+        }
+        self.absorb(local);
+    }
+}
