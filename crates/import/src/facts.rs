@@ -33,6 +33,8 @@ pub struct Facts<'a> {
     pub origin: Origin,
     pub answer: Answer,
     pub draft: Draft,
+    /// The source states how complete it is, so nothing about that is inferred from its rows.
+    pub states_coverage: bool,
     claims: Vec<(ObjectId, Topic)>,
     refusals: Vec<(ObjectId, Topic)>,
     rows: u64,
@@ -45,7 +47,19 @@ impl<'a> Facts<'a> {
         let origin = Origin(builder.add_source(source), 0);
         let draft = Draft::new(origin, &answer);
         let (claims, refusals) = Default::default();
-        Self { builder, unsettled, origin, answer, draft, claims, refusals, rows: 0, used: 0, is_partial: false }
+        Self {
+            builder,
+            unsettled,
+            origin,
+            answer,
+            draft,
+            states_coverage: false,
+            claims,
+            refusals,
+            rows: 0,
+            used: 0,
+            is_partial: false,
+        }
     }
 
     pub fn source(&mut self) -> &mut Source {
@@ -84,7 +98,10 @@ impl<'a> Facts<'a> {
     }
 
     pub fn suspect_display_limit(&mut self) {
-        if limits::DISPLAY_ROWS.contains(&self.rows) && !input::is_spark_part(&self.source().name) {
+        if !self.states_coverage
+            && limits::DISPLAY_ROWS.contains(&self.rows)
+            && !input::is_spark_part(&self.source().name)
+        {
             let thousands = self.rows / 1000;
             self.partial(&format!("Exactly {thousands},000 rows: a notebook's display limit may have cut it short."));
         }
@@ -98,7 +115,7 @@ impl<'a> Facts<'a> {
     /// The source lists all of `topic` for `scope`, unless it turns out to be partial.
     #[inline]
     pub fn claim(&mut self, scope: ObjectId, topic: Topic) {
-        if !self.claims.iter().rev().take(8).any(|&claim| claim == (scope, topic)) {
+        if !self.states_coverage && !self.claims.iter().rev().take(8).any(|&claim| claim == (scope, topic)) {
             self.claims.push((scope, topic));
         }
     }

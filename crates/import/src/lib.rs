@@ -3,6 +3,7 @@
 //! `formats` turn bytes into tables of cells or JSON values, `recipes` say what the columns of a table mean, `documents`
 //! read the JSON of APIs, and `settle` does what needs every file. `session` runs them in turn.
 
+pub mod collection;
 mod documents;
 mod error;
 mod facts;
@@ -29,7 +30,7 @@ pub use error::{ImportError, Problem, UnknownTable};
 pub use input::Input;
 pub use options::{Answer, Mapping, Missing, Options, Question};
 pub use recipes::{FieldInfo, RecipeInfo, recipes};
-pub use spelling::object_kind;
+pub use spelling::{object_kind, without_secrets};
 
 /// The `recipe` of a source that was listed but gave no facts, such as a README in a folder.
 pub const NOT_USED: &str = "not used";

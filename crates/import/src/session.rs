@@ -25,6 +25,7 @@ pub struct Session<'a> {
     lone: Option<Snapshot>,
     has_facts: bool,
     unsettled: Unsettled,
+    workspaces: documents::collected::Workspaces,
     problems: Vec<Problem>,
     /// Files that are no exports. They become problems if there is nothing else.
     unrelated: Vec<(Source, Option<Problem>)>,
@@ -38,6 +39,7 @@ impl<'a> Session<'a> {
             lone: None,
             has_facts: false,
             unsettled: Unsettled::default(),
+            workspaces: Default::default(),
             problems: Vec::new(),
             unrelated: Vec::new(),
         }
@@ -121,6 +123,10 @@ impl<'a> Session<'a> {
                 .push((unused(&source.name, source.bytes, EMPTY), Some(Fault::foreign(EMPTY).in_file(&source.name))));
             return Ok(());
         };
+        if documents::collected::is_heading(&first) {
+            self.start_building();
+            return self.workspaces.read(first, json, source, (&mut self.builder, &mut self.unsettled));
+        }
         if self.options.mappings_for(&source.name).all(|mapping| mapping.file.is_empty())
             && documents::is_known(&first)?
         {
@@ -176,6 +182,7 @@ impl<'a> Session<'a> {
         if !self.problems.is_empty() {
             return Err(ImportError { problems: self.problems });
         }
+        self.workspaces.merge_into(&mut self.builder);
         let questions = self.unsettled.settle(&mut self.builder);
         let mut snapshot = self.lone.unwrap_or_else(|| self.builder.finish());
         snapshot.sources.extend(self.unrelated.into_iter().map(|(source, _)| source));

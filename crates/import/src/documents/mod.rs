@@ -1,6 +1,7 @@
 //! What the JSON of APIs and tools means. A reader takes one item, which may stand alone, in an array, or in the
 //! list of a reply.
 
+pub mod collected;
 mod described;
 mod governance;
 mod permissions;
