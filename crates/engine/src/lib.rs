@@ -12,6 +12,7 @@
 //! | An object | [`Engine::object_profile`], [`Engine::grants_affecting`], [`Engine::column_row`], [`unfold`] |
 //! | Search and lists | [`Engine::search`], [`Engine::columns_page`], [`Engine::principals_matching`], [`Engine::objects_matching`] |
 //! | CSV | [`Engine::answers_sheet`], [`Engine::grants_sheet`], [`Engine::columns_sheet`], then [`Sheet::write_csv`] |
+//! | A graph, laid out | [`Engine::access_picture`], [`Engine::lineage_picture`] |
 //! | What was and was not loaded | [`Engine::coverage`] |
 
 #[macro_use]
@@ -30,6 +31,7 @@ mod graph;
 mod lookup;
 mod matrix;
 mod overview;
+pub mod picture;
 mod profile;
 mod queries;
 mod rules;
