@@ -3,6 +3,7 @@
 mod compare;
 mod coverage;
 mod data;
+mod graph;
 mod import;
 mod lists;
 mod matrix;
@@ -40,6 +41,7 @@ pub const PAGES: &[Page] = &[
     Page { slug: "data", title: "Data", place: Place::Listed(Icon::CATALOG), view: data::page },
     Page { slug: "object", title: "Object", place: Place::Under("data"), view: object::page },
     Page { slug: "columns", title: "Columns", place: Place::Listed(Icon::COLUMNS), view: data::columns_page },
+    Page { slug: "graph", title: "Graph", place: Place::Listed(Icon::GRAPH), view: graph::page },
     Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
 ];
 

@@ -35,6 +35,13 @@ impl Icon {
     pub const CHECK: Self = Self("M3 8.5l3.3 3.3L13 4.5");
     pub const THEME: Self = Self("M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7z");
     pub const LOCK: Self = Self("M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 0 1 5 0v2");
+    pub const GRAPH: Self = Self(
+        "M1.5 6.3h4v3.4h-4zM10.5 2h4v3.4h-4zM10.5 10.6h4V14h-4zM5.5 8C8.5 8 7.5 3.7 10.5 3.7M5.5 8c3 0 2 4.3 5 4.3",
+    );
+    pub const KEY: Self = Self("M5.2 13.5a2.7 2.7 0 1 0 0-5.4 2.7 2.7 0 0 0 0 5.4zM7.2 8.8L13 3M11 5l2 2");
+    pub const MINUS: Self = Self("M3 8h10");
+    pub const FIT: Self = Self("M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10");
+    pub const SHIELD: Self = Self("M8 2l5 1.8V8c0 3-2.2 5-5 6-2.8-1-5-3-5-6V3.8z");
 
     pub fn view(self) -> AnyView {
         view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=self.0 /></svg> }.into_any()

@@ -4,6 +4,7 @@ mod controls;
 mod icon;
 mod list;
 pub mod names;
+mod picker;
 mod scroller;
 pub mod verdicts;
 pub mod words;
@@ -12,6 +13,7 @@ pub use controls::{button, choice, filter, icon_button, link_button, switch, tab
 pub use icon::Icon;
 use leptos::prelude::*;
 pub use list::List;
+pub use picker::{object_picker, principal_picker};
 pub use scroller::{Axis, scroller};
 
 /// A view that is patched whenever a signal that it reads changes.

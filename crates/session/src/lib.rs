@@ -12,6 +12,7 @@ mod matrix;
 mod objects;
 mod overview;
 mod paging;
+mod pictures;
 mod principals;
 pub mod wire;
 
@@ -23,7 +24,8 @@ use grantmap_model::ObjectId;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use crate::{
-    access::*, explain::*, export::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*, principals::*,
+    access::*, explain::*, export::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*, pictures::*,
+    principals::*,
 };
 
 /// One loaded estate, and what is remembered between requests to make scrolling cheap.
@@ -90,9 +92,11 @@ requests! {
     Columns,
     Compare,
     Differences,
+    Draw,
     Explain,
     Grants,
     Groups,
+    Hubs,
     Imports,
     MatrixWindow,
     Members,

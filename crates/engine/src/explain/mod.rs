@@ -100,7 +100,7 @@ impl Engine {
         }
     }
 
-    fn reason(&self, principal: PrincipalId, object: ObjectId, action: Action, route: Route) -> Reasoning {
+    pub(crate) fn reason(&self, principal: PrincipalId, object: ObjectId, action: Action, route: Route) -> Reasoning {
         if route == Route::View
             && let Some((view, truth)) = self.best_view(principal, object)
         {

@@ -30,7 +30,8 @@ pub(super) fn lay_out(picture: &mut Picture, bands: &[Band]) {
         card.frame.height = card.row_top(card.rows.len() + usize::from(has_more));
     }
     let lanes = stack(picture, &columns);
-    let courses: Vec<_> = picture.wires.iter().map(|wire| course(picture, &columns, &lanes, wire.from, wire.to)).collect();
+    let courses: Vec<_> =
+        picture.wires.iter().map(|wire| course(picture, &columns, &lanes, wire.from, wire.to)).collect();
 
     let mut gaps = vec![GAPS[0]; widths.len()];
     for step in courses.iter().flat_map(|course| course.windows(2)) {
@@ -78,10 +79,12 @@ fn columns(picture: &Picture, bands: &[Band]) -> Vec<usize> {
     order.reverse();
     order.sort_by_key(|&card| bands[card]);
 
-    let neighbours = |card| [Incoming, Outgoing].into_iter().flat_map({
-        let graph = &graph;
-        move |way| graph.neighbors_directed(card, way)
-    });
+    let neighbours = |card| {
+        [Incoming, Outgoing].into_iter().flat_map({
+            let graph = &graph;
+            move |way| graph.neighbors_directed(card, way)
+        })
+    };
     let mut placed: Vec<Option<usize>> = vec![None; bands.len()];
     for band in order.chunk_by(|&one, &other| bands[one] == bands[other]) {
         let first = placed.iter().flatten().max().map_or(0, |last| last + 1);
@@ -105,10 +108,14 @@ fn columns(picture: &Picture, bands: &[Band]) -> Vec<usize> {
 fn stack(picture: &mut Picture, columns: &[usize]) -> Lanes {
     let mut graph = dagre::graph::Graph::<NodeLabel, EdgeLabel>::new();
     for (at, card) in picture.cards.iter().enumerate() {
-        graph.set_node(at.to_string(), Some(NodeLabel { width: 100.0, height: card.frame.height, ..Default::default() }));
+        graph.set_node(
+            at.to_string(),
+            Some(NodeLabel { width: 100.0, height: card.frame.height, ..Default::default() }),
+        );
     }
     let pairs = picture.wires.iter().filter(|wire| wire.from.card != wire.to.card);
-    let mut lanes: Lanes = pairs.map(|wire| (leftward_first(columns, wire.from.card, wire.to.card), Vec::new())).collect();
+    let mut lanes: Lanes =
+        pairs.map(|wire| (leftward_first(columns, wire.from.card, wire.to.card), Vec::new())).collect();
     for &(left, right) in lanes.keys() {
         let minlen = (columns[right] - columns[left]) as i32;
         graph.set_edge(left.to_string(), right.to_string(), Some(EdgeLabel { minlen, ..Default::default() }), None);

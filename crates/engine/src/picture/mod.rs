@@ -1,6 +1,7 @@
 //! The access graph and the lineage graph as pictures: a screenful of cards and wires, laid out from left to right.
 
 mod access;
+mod hubs;
 mod layout;
 mod object;
 mod principal;

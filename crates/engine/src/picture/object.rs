@@ -25,7 +25,8 @@ impl Sketch<'_> {
             // A group speaks for those of its members who fare the same. In a ring of groups, the first does.
             let is_so = |id: PrincipalId| is_odd(audience[id.index()], route, verdict);
             let speaks_for = |group, id| is_so(group) && (group < id || !engine.acts_as(group, id));
-            let is_first = |&id: &PrincipalId| is_so(id) && !engine.graph.groups_of(id).any(|(group, _)| speaks_for(group, id));
+            let is_first =
+                |&id: &PrincipalId| is_so(id) && !engine.graph.groups_of(id).any(|(group, _)| speaks_for(group, id));
             let mut firsts: Vec<_> = engine.principal_ids().filter(is_first).collect();
             firsts.sort_by_key(|&id| !engine.principal(id).is_group);
             let fan = Fan { key: format!("odd{at}"), at_first: 1, what, band: Band::Principals };
@@ -40,7 +41,13 @@ impl Sketch<'_> {
     }
 
     /// The grants on these levels that carry the action's privilege to `object`, those to the most people first.
-    fn grants_into(&mut self, object: ObjectId, levels: impl Iterator<Item = ObjectId>, action: Action, audience: &[Outcome]) {
+    fn grants_into(
+        &mut self,
+        object: ObjectId,
+        levels: impl Iterator<Item = ObjectId>,
+        action: Action,
+        audience: &[Outcome],
+    ) {
         let engine = self.engine;
         let privilege = engine.rights_in(object, action, Route::Direct, |at, _| at == 0);
         let holdings = levels.flat_map(|level| engine.graph.holdings_on(level));
@@ -70,12 +77,14 @@ impl Sketch<'_> {
         if !self.toggle(card, Side::Right, "contents", by_default) {
             return;
         }
-        let fan = Fan { key: format!("in{}", object.0), at_first: 6, what: "inside", band: Band::of(snapshot[first].kind) };
+        let fan =
+            Fan { key: format!("in{}", object.0), at_first: 6, what: "inside", band: Band::of(snapshot[first].kind) };
         let rest = self.fan(fan, snapshot.children(object).count(), snapshot.children(object), |sketch, child| {
             let inner = sketch.object(child);
             sketch.wire(card, inner, Ink::Plain, "contains");
             let privilege = sketch.engine.rights_in(child, action, Route::Direct, |at, _| at == 0);
-            let has_own = sketch.engine.graph.holdings_on(child).any(|holding| holding.held.any(privilege) != Truth::No);
+            let has_own =
+                sketch.engine.graph.holdings_on(child).any(|holding| holding.held.any(privilege) != Truth::No);
             if has_own && sketch.toggle(inner, Side::Left, "the grants on it", false) {
                 sketch.grants_into(child, [child].into_iter(), action, &[]);
             }
@@ -91,7 +100,8 @@ impl Sketch<'_> {
         while let Some(found) = self.picture.cards.get(card) {
             if let Subject::Principal(principal) = &found.subject {
                 let id = principal.id;
-                let mut people = individuals(engine, audience, engine.graph.members(id).iter().map(PrincipalId)).peekable();
+                let mut people =
+                    individuals(engine, audience, engine.graph.members(id).iter().map(PrincipalId)).peekable();
                 if engine.principal(id).is_group && people.peek().is_some() {
                     self.note_counts(card, people);
                 } else if let Some(&outcome) = audience.get(id.index()) {
@@ -115,9 +125,9 @@ impl Sketch<'_> {
         }
         let fan = Fan { key: format!("of{}", group.0), at_first: 6, what: "members", band: Band::Principals };
         let rest = self.fan(fan, members.len(), members, |sketch, (_, member)| {
-            let best = audience.get(member.index()).and_then(|outcome| {
-                outcome.routes().map(|(route, verdict)| route.ink(verdict)).max()
-            });
+            let best = audience
+                .get(member.index())
+                .and_then(|outcome| outcome.routes().map(|(route, verdict)| route.ink(verdict)).max());
             sketch.memberships([group, member], best.unwrap_or_default());
         });
         rest.into_iter().for_each(|fold| self.wire(fold, card, Ink::Plain, "are in"));

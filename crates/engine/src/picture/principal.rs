@@ -54,7 +54,8 @@ impl Sketch<'_> {
                 .or_insert_with(|| engine.rights_in(holding.object, action, Route::Direct, |at, _| at == 0));
             if holding.held.any(rights) == Truth::Yes {
                 let range = Some(clipped(holding.object)).filter(|range| !range.is_empty());
-                let opens = range.map_or(0, |range| count(range, &|found| found.on(Route::Direct) == Some(Verdict::Allowed)));
+                let opens =
+                    range.map_or(0, |range| count(range, &|found| found.on(Route::Direct) == Some(Verdict::Allowed)));
                 grants.extend((opens > 0).then_some((Reverse(opens), holding.object, holding.holder)));
             }
         }

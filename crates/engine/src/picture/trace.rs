@@ -86,7 +86,8 @@ impl Engine {
 impl Sketch<'_> {
     /// An object under its schema and catalog. Gives the levels with their cards, from the top down.
     pub fn chain(&mut self, object: ObjectId) -> Vec<(ObjectId, usize)> {
-        let levels = self.engine.snapshot.lineal(object).filter(|&level| level != ObjectId::METASTORE || level == object);
+        let levels =
+            self.engine.snapshot.lineal(object).filter(|&level| level != ObjectId::METASTORE || level == object);
         let mut chain: Vec<_> = levels.map(|level| (level, self.object(level))).collect();
         chain.reverse();
         chain.windows(2).for_each(|pair| self.wire(pair[0].1, pair[1].1, Ink::Plain, "contains"));
@@ -154,7 +155,8 @@ impl Sketch<'_> {
         let by = if view.is_some() { Route::Direct } else { route };
         // The first check of a view's reasoning is about the wire just drawn.
         for (at, check) in reasoning.checks.iter().skip(usize::from(view.is_some())).enumerate() {
-            let facts = check.evidence.iter().filter_map(|fact| Some((fact, fact.on.as_ref()?.id, fact.path.first()?.id)));
+            let facts =
+                check.evidence.iter().filter_map(|fact| Some((fact, fact.on.as_ref()?.id, fact.path.first()?.id)));
             let wanted = match (depth, check.met) {
                 (Depth::Whole, _) => usize::MAX,
                 (_, Truth::Yes) => usize::from(at == 0),
@@ -221,7 +223,8 @@ impl Sketch<'_> {
         };
         let (principal, object) = (self.principal(question.principal), self.object(place));
         if depth != Depth::FromHolder {
-            let marked = if named.is_none() && !engine.principal(question.principal).active { principal } else { object };
+            let marked =
+                if named.is_none() && !engine.principal(question.principal).active { principal } else { object };
             self.note(marked, ink, mark);
             self.picture.cards[marked].ink = ink;
             self.descend(place, question.object, ink);
