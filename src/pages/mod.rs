@@ -3,7 +3,7 @@
 mod compare;
 mod coverage;
 mod data;
-mod graph;
+pub mod graph;
 mod import;
 mod lists;
 mod matrix;

@@ -5,7 +5,7 @@ use grantmap_model::{AttributeKey, ObjectKind};
 use grantmap_session::{AboutObject, Schema, SchemaLine, Subject};
 use leptos::prelude::*;
 
-use super::{data, lists};
+use super::{data, graph, lists};
 use crate::{
     address::Address,
     ask::ask,
@@ -71,7 +71,8 @@ fn head(profile: &ObjectProfile) -> AnyView {
     let above = profile.above.iter().map(|level| names::inline(names::object_address(level), &level.short_name));
     let crumbs = std::iter::once(names::inline(Address::to("data"), "Data")).chain(above).collect();
     let matrix = ui::link_button(Icon::MATRIX, "Show in the matrix", Address::to("matrix").with("data", &object.name));
-    let comment = attribute(profile, AttributeKey::Comment).map(|comment| view! { <p>{comment.to_owned()}</p> });
+    let matrix = (matrix, graph::links(object)).into_any();
+let comment = attribute(profile, AttributeKey::Comment).map(|comment| view! { <p>{comment.to_owned()}</p> });
     (lists::title(crumbs, names::object_icon(object), &object.short_name, matrix, facts), comment, ui::tabs(tabs))
         .into_any()
 }

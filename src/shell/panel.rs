@@ -8,7 +8,8 @@ use crate::{
     address::Address,
     ask::ask,
     browser,
-    router::router,
+    pages::graph,
+router::router,
     ui::{self, Icon, names, verdicts, words},
 };
 
@@ -69,7 +70,9 @@ fn content(explained: &Explained) -> AnyView {
     // A way in must not stand below the fold, under a heading that says "cannot".
     routes.sort_by_key(|reasoning| reasoning.verdict.is_none());
     let inside = explained.inside.as_ref().map(|rows| inside(explained, rows));
-    (routes.into_iter().map(reasoning).collect_view(), inside).into_any()
+    let graph = graph::access_address(Some(&explained.principal), Some(&explained.object), explained.action);
+let graph = view! { <div class="toolbar">{ui::link_button(Icon::GRAPH, "Show as a graph", graph)}</div> };
+(routes.into_iter().map(reasoning).collect_view(), inside, graph).into_any()
 }
 
 fn reasoning(reasoning: &Reasoning) -> AnyView {

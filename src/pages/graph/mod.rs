@@ -13,6 +13,7 @@ use grantmap_engine::{
     Action, ObjectRef, PrincipalRef,
     picture::{Handle, Picture},
 };
+use grantmap_model::ObjectKind;
 use grantmap_session::{Draw, Hubs, Topic};
 use leptos::prelude::*;
 
@@ -38,6 +39,12 @@ pub fn access_address(principal: Option<&PrincipalRef>, object: Option<&ObjectRe
 /// An empty `column` means the whole table.
 pub fn lineage_address(table: &ObjectRef, column: &str) -> Address {
     Address::to("graph").with("tab", "lineage").with("object", &table.key).with("column", column)
+}
+
+/// The ways from an object's page into its graphs.
+pub fn links(object: &ObjectRef) -> AnyView {
+    let lineage = (object.kind == ObjectKind::Table).then(|| ui::link_button(Icon::GRAPH, "Lineage", lineage_address(object, "")));
+    (ui::link_button(Icon::KEY, "Access graph", access_address(None, Some(object), Action::Read)), lineage).into_any()
 }
 
 /// What the parts of the page share.

@@ -111,8 +111,8 @@ fn card(scene: Scene, at: usize, card: &Card, paths: Memo<Option<Paths>>) -> Any
         format!("node {kind} {ink} {state}")
     };
     let notes = card.notes.iter().zip(0..).map(|(note, line)| {
-        let y = HEAD + f64::from(line) * NOTE + 4.0;
-        let text = words(format!("note {}", ink_class(note.ink)), [left, y + 4.0], Font::SMALL.fit(&note.text, room));
+        let y = HEAD + f64::from(line) * NOTE + 5.0;
+        let text = words(format!("note {}", ink_class(note.ink)), [left, y + 4.5], Font::SMALL.fit(&note.text, room));
         (marked(note.ink, [17.0, y]), text)
     });
     let chevron = if card.handle(Side::Inside).is_some() { 20.0 } else { 0.0 };
@@ -120,9 +120,9 @@ fn card(scene: Scene, at: usize, card: &Card, paths: Memo<Option<Paths>>) -> Any
         <g class=class transform=format!("translate({} {})", frame.x, frame.y) on:click=select(scene, at.into())>
             {tooltip(card.name())}
             <rect class="box" width=frame.width height=frame.height rx="7" />
-            {shape("symbol".to_owned(), [9.0, 8.0], icon(card).0)}
-            {words("title".to_owned(), [left, 21.0], Font::TITLE.fit(&card.title, room - chevron))}
-            {words("subtitle".to_owned(), [left, 37.0], Font::SMALL.fit(&card.subtitle, room))}
+            {shape("symbol".to_owned(), [9.0, 9.0], icon(card).0)}
+            {words("title".to_owned(), [left, 22.0], Font::TITLE.fit(&card.title, room - chevron))}
+            {words("subtitle".to_owned(), [left, 39.0], Font::SMALL.fit(&card.subtitle, room))}
             {notes.collect_view()}
             {(0..card.rows.len()).map(|line| row(scene, card, End { card: at, row: Some(line) }, paths)).collect_view()}
             {card.handles.iter().map(|it| handle(scene, card, it)).collect_view()}

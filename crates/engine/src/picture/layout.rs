@@ -11,9 +11,11 @@ use petgraph::{
 
 use super::{Card, End, Font, Frame, HEAD, MARGINS, Picture, ROW, Side, sketch::Band};
 
-const WIDEST_CARD: f64 = 250.0;
+const WIDEST_CARD: f64 = 290.0;
+/// A subtitle alone widens its card only this far.
+const WIDEST_SUBTITLE: f64 = 150.0;
 /// Between columns. It grows with the steepest wire, which would otherwise run along its neighbours.
-const GAPS: [f64; 2] = [48.0, 170.0];
+const GAPS: [f64; 2] = [42.0, 170.0];
 const BORDER: f64 = 28.0;
 const ARROW: f64 = 8.0;
 
@@ -30,10 +32,12 @@ pub(super) fn lay_out(picture: &mut Picture, bands: &[Band]) {
         card.frame.height = card.row_top(card.rows.len() + usize::from(has_more));
     }
     let lanes = stack(picture, &columns);
-    let courses: Vec<_> =
+    let mut courses: Vec<_> =
         picture.wires.iter().map(|wire| course(picture, &columns, &lanes, wire.from, wire.to)).collect();
 
-    let mut gaps = vec![GAPS[0]; widths.len()];
+    spread_ports(picture, &mut courses);
+
+ let mut gaps = vec![GAPS[0]; widths.len()];
     for step in courses.iter().flat_map(|course| course.windows(2)) {
         let gap = &mut gaps[step[0].0.min(step[1].0)];
         *gap = gap.max((step[0].1 - step[1].1).abs() * 0.24).min(GAPS[1]).round();
@@ -60,7 +64,7 @@ pub(super) fn lay_out(picture: &mut Picture, bands: &[Band]) {
 
 fn natural_width(card: &Card) -> f64 {
     let chevron = if card.handle(Side::Inside).is_some() { 20.0 } else { 0.0 };
-    let small = card.notes.iter().map(|note| &note.text).chain([&card.subtitle]).map(|text| Font::SMALL.width(text));
+    let small = card.notes.iter().map(|note| Font::SMALL.width(&note.text) + 4.0).chain([Font::SMALL.width(&card.subtitle).min(WIDEST_SUBTITLE)]);
     let rows = card.rows.iter().map(|row| Font::ROW.width(&row.name) + Font::SMALL.width(&row.remark.text) + 12.0);
     let text = small.chain(rows).fold(Font::TITLE.width(&card.title) + chevron, f64::max);
     (text + MARGINS[0] + MARGINS[1]).min(WIDEST_CARD)
@@ -152,18 +156,40 @@ fn course(picture: &Picture, columns: &[usize], lanes: &Lanes, from: End, to: En
     let pair = leftward_first(columns, from.card, to.card);
     let runs_back = pair.0 != from.card;
     // A wire that closes a cycle keeps clear of the one that it answers.
-    let shift = if runs_back { 9.0 } else { 0.0 };
+ let shift = if runs_back { 5.0 } else { 0.0 };
     let port = |end: End| {
         let card = &picture.cards[end.card];
         let whole = if card.rows.is_empty() { card.frame.height / 2.0 } else { HEAD / 2.0 };
         (columns[end.card], card.frame.y + shift + end.row.map_or(whole, |row| card.row_top(row) + ROW / 2.0))
     };
-    let lane = lanes.get(&pair).into_iter().flatten().map(|height| height + shift / 2.0);
+    let lane = lanes.get(&pair).into_iter().flatten().map(|height| height + shift);
     let mut between: Vec<_> = (columns[pair.0] + 1..).zip(lane).collect();
     if runs_back {
         between.reverse();
     }
     [port(from)].into_iter().chain(between).chain([port(to)]).collect()
+}
+
+/// Wires that meet one side of a card do so one above the other, in the order that keeps them from crossing.
+fn spread_ports(picture: &Picture, courses: &mut [Vec<(usize, f64)>]) {
+    let mut sides: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (at, (wire, course)) in picture.wires.iter().zip(&*courses).enumerate() {
+        for (end, port, next) in [(wire.from, 0, 1), (wire.to, course.len() - 1, course.len() - 2)] {
+            if end.row.is_none() && wire.from.card != wire.to.card {
+                let is_right = course[next].0 > course[port].0;
+                sides.entry((end.card, is_right)).or_default().push((course[next].1 as i32, at, port));
+            }
+        }
+    }
+    for ((card, _), mut ports) in sides {
+        ports.sort_unstable();
+        let card = &picture.cards[card];
+        let (room, steps) = (if card.rows.is_empty() { card.frame.height } else { HEAD } - 26.0, (ports.len() - 1) as f64);
+        let step = (room / steps.max(1.0)).min(12.0);
+        for (place, (_, at, port)) in (0..).zip(ports) {
+            courses[at][port].1 += ((f64::from(place) - steps / 2.0) * step).round();
+        }
+    }
 }
 
 /// Level through each column and curved between them, so that no wire passes behind a card.

@@ -15,11 +15,11 @@ pub use self::{access::Centre, text::Font};
 use crate::{Evidence, ObjectRef, PrincipalRef, Verdict};
 
 /// The height of a card's title and subtitle. Its notes follow, then its columns.
-pub const HEAD: f64 = 46.0;
-pub const NOTE: f64 = 18.0;
+pub const HEAD: f64 = 48.0;
+pub const NOTE: f64 = 19.0;
 pub const ROW: f64 = 24.0;
 /// The space left and right of a card's text.
-pub const MARGINS: [f64; 2] = [32.0, 14.0];
+pub const MARGINS: [f64; 2] = [31.0, 12.0];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Picture {

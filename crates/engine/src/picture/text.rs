@@ -6,9 +6,9 @@ pub struct Font(f64);
 
 impl Font {
     /// A little over its size, since it is bold.
-    pub const TITLE: Self = Self(14.8);
-    pub const ROW: Self = Self(13.0);
-    pub const SMALL: Self = Self(12.0);
+    pub const TITLE: Self = Self(15.8);
+    pub const ROW: Self = Self(14.0);
+    pub const SMALL: Self = Self(13.0);
 
     fn advance(self, letter: char) -> f64 {
         self.0

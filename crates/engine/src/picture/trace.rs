@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Action, Check, Engine, Evidence, PrincipalId, Reasoning, Route, Span, Truth, Verdict,
     graph::{Holding, Relation},
-    rules::{Condition, Rights, Shape},
+    rules::{ACTIVE, Condition, Rights, Shape},
 };
 
 /// How much of an explanation is drawn.
@@ -118,7 +118,8 @@ impl Sketch<'_> {
         let mut holdings: Vec<Holding> = engine.graph.holdings_on(on).filter(bears).collect();
         holdings.sort_by_cached_key(|&holding| {
             let title = engine.title_of(holding);
-            (title.starts_with("US"), title)
+            // The privilege first, then ownership, then the gates.
+(title.starts_with("US"), engine.is_ownership(holding), title)
         });
         let mut titles = holdings.iter().map(|&holding| engine.title_of(holding));
         let title = titles.next().unwrap_or_else(|| "Access".to_owned());
@@ -222,11 +223,14 @@ impl Sketch<'_> {
             _ => (Ink::Unknown, "not known", "Undecided here"),
         };
         let (principal, object) = (self.principal(question.principal), self.object(place));
-        if depth != Depth::FromHolder {
-            let marked =
-                if named.is_none() && !engine.principal(question.principal).active { principal } else { object };
-            self.note(marked, ink, mark);
-            self.picture.cards[marked].ink = ink;
+        if check.label == ACTIVE.label {
+    self.note(principal, ink, "Stops here: deactivated");
+    self.picture.cards[principal].ink = ink;
+    self.picture.cards[principal].facts.clone_from(&check.evidence);
+    return;
+}
+if depth != Depth::FromHolder {
+ self.note(object, ink, mark); self.picture.cards[object].ink = ink;
             self.descend(place, question.object, ink);
         }
         if !is_drawn {

@@ -30,7 +30,7 @@ const fn unless(rights: Rights, label: &'static str, rule: &'static str) -> Cond
     Condition { rights, stops: true, label, rule }
 }
 
-const ACTIVE: Condition = unless(Rights::DEACTIVATED, "Active account", "UC-41");
+pub(crate) const ACTIVE: Condition = unless(Rights::DEACTIVATED, "Active account", "UC-41");
 
 impl Condition {
     pub fn truth(&self, held: Held) -> Truth {

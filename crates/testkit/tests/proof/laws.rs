@@ -12,12 +12,12 @@ use crate::{
     answers, saved,
 };
 
-fn engine(sentences: &[String]) -> Engine {
+pub fn engine(sentences: &[String]) -> Engine {
     Engine::new(facts::snapshot(&sentences.join("\n")).unwrap())
 }
 
 /// A failure is cut down to the sentences that it needs, which can be pasted into a conformance case.
-fn on_random_estates(count: u64, law: impl Fn(&[String]) -> Finding) {
+pub fn on_random_estates(count: u64, law: impl Fn(&[String]) -> Finding) {
     for seed in 0..env::var("ESTATES").map_or(count, |count| count.parse().unwrap()) {
         let mut sentences = random::sentences(seed);
         let Err(mut finding) = law(&sentences) else { continue };

@@ -5,6 +5,7 @@ mod conformance;
 mod demo;
 mod generated;
 mod laws;
+mod pictures;
 
 use std::collections::BTreeMap;
 
