@@ -72,7 +72,7 @@ fn head(profile: &ObjectProfile) -> AnyView {
     let crumbs = std::iter::once(names::inline(Address::to("data"), "Data")).chain(above).collect();
     let matrix = ui::link_button(Icon::MATRIX, "Show in the matrix", Address::to("matrix").with("data", &object.name));
     let matrix = (matrix, graph::links(object)).into_any();
-let comment = attribute(profile, AttributeKey::Comment).map(|comment| view! { <p>{comment.to_owned()}</p> });
+    let comment = attribute(profile, AttributeKey::Comment).map(|comment| view! { <p>{comment.to_owned()}</p> });
     (lists::title(crumbs, names::object_icon(object), &object.short_name, matrix, facts), comment, ui::tabs(tabs))
         .into_any()
 }

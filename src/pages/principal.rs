@@ -1,6 +1,6 @@
 //! One principal: what it can reach, its groups and members, and its own grants.
 
-use grantmap_engine::{Action,GroupPath, PrincipalRef, PrincipalType};
+use grantmap_engine::{Action, GroupPath, PrincipalRef, PrincipalType};
 use grantmap_session::{AboutPrincipal, Groups, Members, PrincipalFacts, Subject};
 use leptos::prelude::*;
 
@@ -57,9 +57,10 @@ fn head(about: &PrincipalFacts) -> AnyView {
         _ => None,
     };
     let matrix = ui::link_button(Icon::MATRIX, "Show in the matrix", Address::to("matrix").with("q", &principal.name));
-    let graph = ui::link_button(Icon::GRAPH, "Show as a graph", graph::access_address(Some(principal), None, Action::Read));
-let matrix = (matrix, graph).into_any();
-let crumbs = vec![names::inline(Address::to("principals"), "Principals")];
+    let graph =
+        ui::link_button(Icon::GRAPH, "Show as a graph", graph::access_address(Some(principal), None, Action::Read));
+    let matrix = (matrix, graph).into_any();
+    let crumbs = vec![names::inline(Address::to("principals"), "Principals")];
     let facts = facts.into_iter().map(|(term, value)| (term, value.into_any())).collect();
     (
         lists::title(crumbs, names::principal_icon(principal), label, matrix, facts),

@@ -9,7 +9,7 @@ use crate::{
     ask::ask,
     browser,
     pages::graph,
-router::router,
+    router::router,
     ui::{self, Icon, names, verdicts, words},
 };
 
@@ -71,8 +71,8 @@ fn content(explained: &Explained) -> AnyView {
     routes.sort_by_key(|reasoning| reasoning.verdict.is_none());
     let inside = explained.inside.as_ref().map(|rows| inside(explained, rows));
     let graph = graph::access_address(Some(&explained.principal), Some(&explained.object), explained.action);
-let graph = view! { <div class="toolbar">{ui::link_button(Icon::GRAPH, "Show as a graph", graph)}</div> };
-(routes.into_iter().map(reasoning).collect_view(), inside, graph).into_any()
+    let graph = view! { <div class="toolbar">{ui::link_button(Icon::GRAPH, "Show as a graph", graph)}</div> };
+    (routes.into_iter().map(reasoning).collect_view(), inside, graph).into_any()
 }
 
 fn reasoning(reasoning: &Reasoning) -> AnyView {

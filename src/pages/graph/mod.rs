@@ -43,7 +43,8 @@ pub fn lineage_address(table: &ObjectRef, column: &str) -> Address {
 
 /// The ways from an object's page into its graphs.
 pub fn links(object: &ObjectRef) -> AnyView {
-    let lineage = (object.kind == ObjectKind::Table).then(|| ui::link_button(Icon::GRAPH, "Lineage", lineage_address(object, "")));
+    let lineage = (object.kind == ObjectKind::Table)
+        .then(|| ui::link_button(Icon::GRAPH, "Lineage", lineage_address(object, "")));
     (ui::link_button(Icon::KEY, "Access graph", access_address(None, Some(object), Action::Read)), lineage).into_any()
 }
 

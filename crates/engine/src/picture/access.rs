@@ -83,7 +83,10 @@ impl Sketch<'_> {
         if outcome.is_none() {
             self.note(card, Ink::Plain, "no access");
         }
-        for (route, verdict) in outcome.routes().filter(|&(route, _)| route == Route::Direct || outcome.on(Route::Direct) != Some(Verdict::Allowed)) {
+        for (route, verdict) in outcome
+            .routes()
+            .filter(|&(route, _)| route == Route::Direct || outcome.on(Route::Direct) != Some(Verdict::Allowed))
+        {
             let text = match (route, verdict) {
                 (Route::Direct, _) => verdict.to_string(),
                 (_, Verdict::Allowed) => route.manner().to_owned(),

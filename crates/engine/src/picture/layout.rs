@@ -37,7 +37,7 @@ pub(super) fn lay_out(picture: &mut Picture, bands: &[Band]) {
 
     spread_ports(picture, &mut courses);
 
- let mut gaps = vec![GAPS[0]; widths.len()];
+    let mut gaps = vec![GAPS[0]; widths.len()];
     for step in courses.iter().flat_map(|course| course.windows(2)) {
         let gap = &mut gaps[step[0].0.min(step[1].0)];
         *gap = gap.max((step[0].1 - step[1].1).abs() * 0.24).min(GAPS[1]).round();
@@ -64,7 +64,11 @@ pub(super) fn lay_out(picture: &mut Picture, bands: &[Band]) {
 
 fn natural_width(card: &Card) -> f64 {
     let chevron = if card.handle(Side::Inside).is_some() { 20.0 } else { 0.0 };
-    let small = card.notes.iter().map(|note| Font::SMALL.width(&note.text) + 4.0).chain([Font::SMALL.width(&card.subtitle).min(WIDEST_SUBTITLE)]);
+    let small = card
+        .notes
+        .iter()
+        .map(|note| Font::SMALL.width(&note.text) + 4.0)
+        .chain([Font::SMALL.width(&card.subtitle).min(WIDEST_SUBTITLE)]);
     let rows = card.rows.iter().map(|row| Font::ROW.width(&row.name) + Font::SMALL.width(&row.remark.text) + 12.0);
     let text = small.chain(rows).fold(Font::TITLE.width(&card.title) + chevron, f64::max);
     (text + MARGINS[0] + MARGINS[1]).min(WIDEST_CARD)
@@ -156,7 +160,7 @@ fn course(picture: &Picture, columns: &[usize], lanes: &Lanes, from: End, to: En
     let pair = leftward_first(columns, from.card, to.card);
     let runs_back = pair.0 != from.card;
     // A wire that closes a cycle keeps clear of the one that it answers.
- let shift = if runs_back { 5.0 } else { 0.0 };
+    let shift = if runs_back { 5.0 } else { 0.0 };
     let port = |end: End| {
         let card = &picture.cards[end.card];
         let whole = if card.rows.is_empty() { card.frame.height / 2.0 } else { HEAD / 2.0 };
@@ -184,7 +188,8 @@ fn spread_ports(picture: &Picture, courses: &mut [Vec<(usize, f64)>]) {
     for ((card, _), mut ports) in sides {
         ports.sort_unstable();
         let card = &picture.cards[card];
-        let (room, steps) = (if card.rows.is_empty() { card.frame.height } else { HEAD } - 26.0, (ports.len() - 1) as f64);
+        let (room, steps) =
+            (if card.rows.is_empty() { card.frame.height } else { HEAD } - 26.0, (ports.len() - 1) as f64);
         let step = (room / steps.max(1.0)).min(12.0);
         for (place, (_, at, port)) in (0..).zip(ports) {
             courses[at][port].1 += ((f64::from(place) - steps / 2.0) * step).round();

@@ -119,7 +119,7 @@ impl Sketch<'_> {
         holdings.sort_by_cached_key(|&holding| {
             let title = engine.title_of(holding);
             // The privilege first, then ownership, then the gates.
-(title.starts_with("US"), engine.is_ownership(holding), title)
+            (title.starts_with("US"), engine.is_ownership(holding), title)
         });
         let mut titles = holdings.iter().map(|&holding| engine.title_of(holding));
         let title = titles.next().unwrap_or_else(|| "Access".to_owned());
@@ -224,13 +224,14 @@ impl Sketch<'_> {
         };
         let (principal, object) = (self.principal(question.principal), self.object(place));
         if check.label == ACTIVE.label {
-    self.note(principal, ink, "Stops here: deactivated");
-    self.picture.cards[principal].ink = ink;
-    self.picture.cards[principal].facts.clone_from(&check.evidence);
-    return;
-}
-if depth != Depth::FromHolder {
- self.note(object, ink, mark); self.picture.cards[object].ink = ink;
+            self.note(principal, ink, "Stops here: deactivated");
+            self.picture.cards[principal].ink = ink;
+            self.picture.cards[principal].facts.clone_from(&check.evidence);
+            return;
+        }
+        if depth != Depth::FromHolder {
+            self.note(object, ink, mark);
+            self.picture.cards[object].ink = ink;
             self.descend(place, question.object, ink);
         }
         if !is_drawn {

@@ -16,7 +16,8 @@ fn is_tidy(picture: &Picture) -> Finding {
         if !(own.x > 0.0 && own.y > 0.0 && own.x + own.width < picture.width && own.y + own.height < picture.height) {
             return Err(format!("{} is outside the picture", card.key));
         }
-        let apart = |start: f64, size: f64, other: f64, other_size: f64| start + size < other || other + other_size < start;
+        let apart =
+            |start: f64, size: f64, other: f64, other_size: f64| start + size < other || other + other_size < start;
         for other in &picture.cards[..at] {
             let theirs = other.frame;
             if !apart(own.x, own.width, theirs.x, theirs.width) && !apart(own.y, own.height, theirs.y, theirs.height) {
@@ -30,7 +31,8 @@ fn is_tidy(picture: &Picture) -> Finding {
             let point: Vec<f64> = stretch.split(['C', ' ']).take(2).map(|number| number.parse().unwrap()).collect();
             let is_crossed = |card: &&grantmap_engine::picture::Card| {
                 let frame = card.frame;
-                (frame.x..=frame.x + frame.width).contains(&point[0]) && (frame.y..frame.y + frame.height).contains(&point[1])
+                (frame.x..=frame.x + frame.width).contains(&point[0])
+                    && (frame.y..frame.y + frame.height).contains(&point[1])
             };
             if let Some(card) = picture.cards.iter().find(is_crossed) {
                 return Err(format!("a wire passes behind {}", card.key));
@@ -44,9 +46,11 @@ fn is_tidy(picture: &Picture) -> Finding {
 fn leads(picture: &Picture, [from, to]: [String; 2], inks: &[Ink]) -> bool {
     let place = |key: &str| picture.cards.iter().position(|card| card.key == key).unwrap();
     let mut reached = vec![place(&from)];
-    while let Some(wire) = picture.wires.iter().find(|wire| {
-        inks.contains(&wire.ink) && reached.contains(&wire.from.card) && !reached.contains(&wire.to.card)
-    }) {
+    while let Some(wire) = picture
+        .wires
+        .iter()
+        .find(|wire| inks.contains(&wire.ink) && reached.contains(&wire.from.card) && !reached.contains(&wire.to.card))
+    {
         reached.push(wire.to.card);
     }
     reached.contains(&place(&to))
@@ -64,7 +68,9 @@ fn cells_agree(engine: &Engine) -> Finding {
         let ends = [format!("p{}", answer.principal.0), format!("o{}", answer.object.0)];
         let is_shown = match answer.verdict {
             Verdict::Allowed => leads(&picture, ends, &[Ink::Allowed, Ink::Detour]),
-            Verdict::Blocked => picture.cards.iter().flat_map(|card| &card.notes).any(|note| note.text.starts_with("Stops here")),
+            Verdict::Blocked => {
+                picture.cards.iter().flat_map(|card| &card.notes).any(|note| note.text.starts_with("Stops here"))
+            }
             Verdict::Unknown => picture.wires.iter().any(|wire| wire.ink == Ink::Unknown),
         };
         if !is_shown {
@@ -84,15 +90,18 @@ fn a_cells_picture_shows_its_verdicts() {
 fn no_card_is_covered_or_crossed() {
     on_random_estates(10, |sentences| {
         let engine = engine(sentences);
-        let centres = engine.principal_ids().map(Centre::Principal).chain(engine.snapshot().object_ids().map(Centre::Object));
-        centres.step_by(3).try_for_each(|centre| is_tidy(&with_all_open(|opened| engine.access_picture(centre, Action::Read, opened))))
+        let centres =
+            engine.principal_ids().map(Centre::Principal).chain(engine.snapshot().object_ids().map(Centre::Object));
+        centres.step_by(3).try_for_each(|centre| {
+            is_tidy(&with_all_open(|opened| engine.access_picture(centre, Action::Read, opened)))
+        })
     });
 }
 
 #[test]
 fn a_big_group_folds_and_opens_in_batches_up_to_a_limit() {
-    let mut sentences: Vec<String> = (0..5000).map(|at| format!("member u{at}@example.com staff")).collect();
-    sentences.extend(["table c.s.t", "grant ALL_PRIVILEGES c staff"].map(str::to_owned));
+    let mut sentences: Vec<String> = (0..5000).map(|at| format!("u{at}@example.com is in staff")).collect();
+    sentences.extend(["ana owns c.s.t", "grant ALL_PRIVILEGES on c to staff"].map(str::to_owned));
     let engine = engine(&sentences);
     let (table, staff) = (engine.find_object("c.s.t").unwrap(), engine.find_principal("staff").unwrap().0);
     let draw = |batches: usize| {
