@@ -13,6 +13,7 @@
 //! | Search and lists | [`Engine::search`], [`Engine::columns_page`], [`Engine::principals_matching`], [`Engine::objects_matching`] |
 //! | CSV | [`Engine::answers_sheet`], [`Engine::grants_sheet`], [`Engine::columns_sheet`], then [`Sheet::write_csv`] |
 //! | A graph, laid out | [`Engine::access_picture`], [`Engine::lineage_picture`] |
+//! | What is wrong | [`Engine::findings`], [`Engine::privileged`], [`Engine::accounts`] |
 //! | What was and was not loaded | [`Engine::coverage`] |
 
 #[macro_use]
@@ -27,6 +28,7 @@ mod directory;
 mod evaluate;
 mod explain;
 mod export;
+pub mod findings;
 mod graph;
 mod lookup;
 mod matrix;

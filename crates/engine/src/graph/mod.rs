@@ -96,7 +96,7 @@ impl Graph {
     }
 
     #[inline]
-    fn holding(&self, holder: PrincipalId, object: ObjectId, edge: Edge) -> Holding {
+    pub fn holding(&self, holder: PrincipalId, object: ObjectId, edge: Edge) -> Holding {
         Holding { holder, object, held: self.rights[usize::from(edge.rights)], edge }
     }
 
