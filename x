@@ -2,7 +2,7 @@
 # Builds, runs, tests and benchmarks Grantmap. Tools that are missing go into the user's cache folder.
 set -euo pipefail
 
-readonly RUST=1.96.0 TRUNK=0.21.14 WASM=wasm32-unknown-unknown
+readonly RUST=1.96.0 TRUNK=0.21.14 WASM=wasm32-unknown-unknown SITE_STAMP=target/site-built
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/grantmap
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 readonly ROOT
@@ -109,10 +109,19 @@ need_chromium() {
   fi
 }
 
+# Trunk rewrites dist/ on every run, which would have the binary built again each time.
+site_is_current() {
+  [[ -f dist/index.html && -f $SITE_STAMP ]] &&
+    [[ -z $(find dist src style crates .cargo index.html ./*.toml Cargo.lock -newer "$SITE_STAMP" -print -quit) ]]
+}
+
 build() {
-  need_site_tools
-  say "Building the site"
-  trunk build --release --offline --locked
+  if ! site_is_current; then
+    need_site_tools
+    say "Building the site"
+    trunk build --release --offline --locked
+    touch "$SITE_STAMP"
+  fi
   say "Building the binary"
   cargo build --release --locked --package grantmap
 }

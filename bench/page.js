@@ -1,0 +1,195 @@
+// The page, beside DuckDB-WASM in the same Chromium.
+import { cpSync } from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+import { drop, launch, serve } from "../tests/browser/support/site.js";
+import { filesIn, loadSql, readersSql, root, scratch } from "./estate.js";
+import { advantage, duration, inTurn, markdownTable, median, megabytes, requireSame } from "./measure.js";
+import { REQUESTS, SCREENFUL } from "./workloads.js";
+
+/** @typedef {import("./estate.js").Estate} Estate */
+/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {{load: number, memory: number, data: number, whoCan: number, whatCan: number, search: number}} Figures */
+/** @typedef {Figures & {readers: string[]}} Run */
+
+const RUN_LIMIT_MS = 300_000;
+
+/** @type {[string, keyof Figures, (value: number) => string][]} */
+const MEASURES = [
+  ["Drop to usable matrix", "load", duration],
+  ["Memory after load", "memory", megabytes],
+  ["The same, against DuckDB's tables alone", "data", megabytes],
+  ["Who can", "whoCan", duration],
+  ["What can", "whatCan", duration],
+  ["Column search", "search", duration],
+];
+
+/**
+ * Opens a site in a browser of its own, so that no run inherits another's memory.
+ * @template T
+ * @param {string} folder
+ * @param {(page: Page) => Promise<T>} visit
+ */
+async function withPage(folder, visit) {
+  const [site, browser] = await Promise.all([serve(folder), launch()]);
+  try {
+    const page = await browser.newPage();
+    /** @type {Promise<never>} */
+    const failure = new Promise((_, reject) => {
+      page.on("pageerror", reject).on("crash", () => reject(new Error("the page crashed")));
+      setTimeout(() => reject(new Error("the page took too long")), RUN_LIMIT_MS).unref();
+    });
+    return await Promise.race([failure, page.goto(site.url).then(() => visit(page))]);
+  } finally {
+    await browser.close();
+    site.close();
+  }
+}
+
+/** @param {Page} page @param {Estate} estate @returns {Promise<number>} the time from the drop to the matrix */
+async function dropEstate(page, estate) {
+  await page.waitForFunction(() => "grantmap" in globalThis);
+  await page.waitForLoadState("networkidle");
+  await drop(page, filesIn(estate.folder));
+  const drawn = () => performance.getEntriesByName("grantmap:matrix").length > 0;
+  await page.waitForFunction(drawn, undefined, { timeout: 0, polling: 200 });
+  return page.evaluate(() => performance.measure("load", "grantmap:drop", "grantmap:matrix").duration);
+}
+
+/** @param {Page} page @param {string} name @param {object[]} bodies @returns {Promise<number>} the mean round trip */
+function timeRequests(page, name, bodies) {
+  return page.evaluate(
+    async ({ name, bodies }) => {
+      const start = performance.now();
+      for (const body of bodies) await globalThis.grantmap.ask(name, body);
+      return (performance.now() - start) / bodies.length;
+    },
+    { name, bodies },
+  );
+}
+
+/** @param {Page} page @param {string[]} queries @returns {Promise<number>} the mean round trip */
+function timeQueries(page, queries) {
+  return page.evaluate(async (queries) => {
+    const start = performance.now();
+    for (const query of queries) await globalThis.peer.rows(query);
+    return (performance.now() - start) / queries.length;
+  }, queries);
+}
+
+/** @param {object} subject @param {object} span */
+const reading = (subject, span = SCREENFUL) => ({ subject, action: "read", route: "direct", verdict: "allowed", span });
+
+/** @param {Page} page @param {string} table @returns {Promise<string[]>} */
+async function ourReaders(page, table) {
+  const readers = [];
+  for (let first = 0, total = 1; first < total;) {
+    const body = reading({ object: table }, { first, count: 1000 });
+    const reply = await page.evaluate((body) => globalThis.grantmap.ask("Access", body), body);
+    for (const { principal } of reply.items) if (principal.kind === "user") readers.push(`${table} ${principal.name}`);
+    [first, total] = [first + reply.items.length, reply.total];
+  }
+  return readers;
+}
+
+/** @param {Page} page @param {Estate} estate @returns {Promise<Run>} */
+async function runOurs(page, estate) {
+  const load = await dropEstate(page, estate);
+  const memory = await page.evaluate(() => globalThis.grantmap.memory());
+  const whoCan = await timeRequests(
+    page,
+    "Access",
+    estate.tables.map((object) => reading({ object })),
+  );
+  const whatCan = await timeRequests(
+    page,
+    "Access",
+    estate.users.map((principal) => reading({ principal })),
+  );
+  const search = await timeRequests(
+    page,
+    "Columns",
+    estate.words.map((text) => ({ text, span: SCREENFUL })),
+  );
+  const readers = [];
+  for (const table of estate.tables) readers.push(await ourReaders(page, table));
+  return { load, memory, whoCan, whatCan, search, data: memory, readers: readers.flat() };
+}
+
+/** @param {Page} page @param {Estate} estate @returns {Promise<Run>} */
+async function runPeer(page, estate) {
+  await page.evaluate(() => globalThis.peer.start());
+  await page.setInputFiles("input", filesIn(estate.folder));
+  const load = await page.evaluate(async (sql) => {
+    const start = performance.now();
+    await globalThis.peer.load(sql);
+    return performance.now() - start;
+  }, loadSql);
+  const memory = await page.workers()[0].evaluate(() => globalThis.heap?.buffer.byteLength ?? NaN);
+  const ownCount = "SELECT sum(memory_usage_bytes)::DOUBLE FROM duckdb_memory()";
+  const data = Number(await page.evaluate((sql) => globalThis.peer.rows(sql), ownCount));
+  const whoCan = await timeQueries(
+    page,
+    estate.tables.map((table) => `SELECT count(*) ${readersSql(table)}`),
+  );
+  const whatCan = await timeQueries(
+    page,
+    estate.users.map((user) => `SELECT count(*) FROM what_can('${user}')`),
+  );
+  const search = await timeQueries(
+    page,
+    estate.words.map((word) => `FROM find_column('${word}')`),
+  );
+  const readers = [];
+  for (const table of estate.tables) {
+    const rows = await page.evaluate((sql) => globalThis.peer.rows(sql), readersSql(table));
+    readers.push(rows.map(([user]) => `${table} ${user}`));
+  }
+  return { load, memory, whoCan, whatCan, search, data, readers: readers.flat() };
+}
+
+async function buildPeerSite() {
+  const [source, site] = [path.join(root, "bench/peer"), path.join(scratch, "peer")];
+  cpSync(source, site, { recursive: true });
+  for (const file of ["duckdb-eh.wasm", "duckdb-browser-eh.worker.js"]) {
+    cpSync(path.join(root, "bench/node_modules/@duckdb/duckdb-wasm/dist", file), path.join(site, file));
+  }
+  await build({ entryPoints: [path.join(source, "page.js")], bundle: true, format: "esm", outdir: site });
+  return site;
+}
+
+/** @param {Estate} estate @param {number} runs */
+export async function pageBesideDuckDb(estate, runs) {
+  const peerSite = await buildPeerSite();
+  const results = await inTurn(runs, [
+    () => withPage(path.join(root, "dist"), (page) => runOurs(page, estate)),
+    () => withPage(peerSite, (page) => runPeer(page, estate)),
+  ]);
+  requireSame("The page's and DuckDB's readers", results[0][0].readers, results[1][0].readers);
+  const rows = MEASURES.map(([label, key, show]) => {
+    const [ours, theirs] = results.map((side) => median(side.map((run) => run[key])));
+    return [label, show(ours), show(theirs), advantage(ours, theirs)];
+  });
+  return markdownTable(["In the page", "Grantmap", "DuckDB-WASM", "Better by"], rows);
+}
+
+/** @param {Estate} estate @param {number} runs */
+export async function pageRequests(estate, runs) {
+  /** @param {Page} page */
+  const run = async (page) => {
+    const times = [await dropEstate(page, estate)];
+    for (const request of Object.values(REQUESTS)) times.push(await timeRequests(page, ...request(estate)));
+    return times;
+  };
+  const [results] = await inTurn(runs, [() => withPage(path.join(root, "dist"), run)]);
+  const labels = ["Drop to usable matrix", ...Object.keys(REQUESTS)];
+  const rows = labels.map((label, at) => [label, duration(median(results.map((times) => times[at])))]);
+  return markdownTable(["In the page, with views", "Time"], rows);
+}
+
+export async function browserVersion() {
+  const browser = await launch();
+  const version = browser.version();
+  await browser.close();
+  return version;
+}

@@ -1,0 +1,25 @@
+// What is timed besides the comparisons with DuckDB. To time something new, add a line.
+
+/** @typedef {import("./estate.js").Estate} Estate */
+
+export const SCREENFUL = { first: 0, count: 50 };
+
+/**
+ * Commands, run on the estate that has views. `--from` is added, and the time includes loading.
+ * @type {Record<string, (estate: Estate) => string[]>}
+ */
+export const COMMANDS = {
+  "who-can, every route": ({ tables }) => ["who-can", tables[0]],
+  "what-can, every route": ({ users }) => ["what-can", users[0]],
+  explain: ({ users, tables }) => ["explain", users[0], tables[0]],
+  grants: () => ["grants", "--format", "csv"],
+  columns: () => ["columns", "--format", "csv"],
+};
+
+/**
+ * Requests from the page to its worker, on the estate that has views: a name, and one body for each subject.
+ * @type {Record<string, (estate: Estate) => [string, object[]]>}
+ */
+export const REQUESTS = {
+  "Search box": ({ words }) => ["Search", words.map((text) => ({ text }))],
+};
