@@ -119,6 +119,8 @@ build() {
   if ! site_is_current; then
     need_site_tools
     say "Building the site"
+    # Offline keeps Trunk to the tools on PATH, and keeps Cargo from downloading too.
+    cargo fetch --locked
     trunk build --release --offline --locked
     touch "$SITE_STAMP"
   fi

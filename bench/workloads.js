@@ -3,6 +3,7 @@
 /** @typedef {import("./estate.js").Estate} Estate */
 
 export const SCREENFUL = { first: 0, count: 50 };
+const [span, action] = [SCREENFUL, "read"];
 
 /**
  * Commands, run on the estate that has views. `--from` is added, and the time includes loading.
@@ -22,4 +23,11 @@ export const COMMANDS = {
  */
 export const REQUESTS = {
   "Search box": ({ words }) => ["Search", words.map((text) => ({ text }))],
+  "Who can, every route": ({ tables }) => ["Access", tables.map((object) => ({ subject: { object }, span }))],
+  "What can, every route": ({ users }) => ["Access", users.map((principal) => ({ subject: { principal }, span }))],
+  Explain: ({ users, tables }) => ["Explain", tables.map((object, at) => ({ principal: users[at], object, action }))],
+  "Compare two people": ({ users }) => ["Compare", users.slice(1).map((user) => ({ names: [users[0], user] }))],
+  "List of principals": () => ["Principals", [{ text: "", span }]],
+  "List of objects": ({ words }) => ["Objects", words.map((text) => ({ text, span }))],
+  "Overview's counts": () => ["Overview", [{}]],
 };
