@@ -17,7 +17,8 @@ use crate::{
 pub struct Builder {
     /// Not yet in tree order, and with repeats.
     facts: Snapshot,
-    ids: HashMap<(ObjectId, ObjectKind, Sym), ObjectId>,
+    /// A small map for each parent. Exports keep a schema's rows together, so its map stays in the processor's cache.
+    ids: HashMap<ObjectId, HashMap<(ObjectKind, Sym), ObjectId>>,
     /// The last catalog, schema and leaf asked for. Exports are sorted, so this saves nearly every look-up.
     recent: [ObjectId; 3],
     /// The table that last received a column.
@@ -48,11 +49,11 @@ impl From<Snapshot> for Builder {
     fn from(mut facts: Snapshot) -> Self {
         let hive = facts.child(ObjectId::METASTORE, ObjectKind::Catalog, names::HIVE_CATALOG);
         let hive_key = hive.map(|_| facts.strings.intern(names::HIVE_CATALOG));
-        let key = |id: ObjectId| {
+        let mut ids: HashMap<_, HashMap<_, _>> = HashMap::default();
+        for id in facts.object_ids().skip(1) {
             let name = hive_key.filter(|_| hive == Some(id)).unwrap_or(facts[id].name);
-            ((facts[id].parent, facts[id].kind, name), id)
-        };
-        let ids = facts.object_ids().skip(1).map(key).collect();
+            ids.entry(facts[id].parent).or_default().insert((facts[id].kind, name), id);
+        }
         Self { facts, ids, recent: [ObjectId::METASTORE; 3], growing: ObjectId::METASTORE, merged: HashMap::default() }
     }
 }
@@ -136,7 +137,7 @@ impl Builder {
             _ => 2,
         };
         let recent = &self[self.recent[depth]];
-        if recent.parent != parent || recent.kind != kind || self[recent.name] != *name {
+        if recent.parent != parent || recent.kind != kind || !self.facts.strings.is(recent.name, name) {
             self.recent[depth] = self.find_or_add(parent, kind, name);
         }
         self.recent[depth]
@@ -152,7 +153,7 @@ impl Builder {
         let is_hive = kind == ObjectKind::Catalog && names::is_hive_catalog(&name);
         let key = if is_hive { self.text(names::HIVE_CATALOG) } else { sym };
         let objects = &mut self.facts.objects;
-        let id = *self.ids.entry((parent, kind, key)).or_insert_with(|| {
+        let id = *self.ids.entry(parent).or_default().entry((kind, key)).or_insert_with(|| {
             objects.push(Object { parent, kind, name: sym, ..Object::default() });
             ObjectId(objects.len() as u32 - 1)
         });
@@ -185,7 +186,7 @@ impl Builder {
         let name = names::lower(name);
         let is_hive = kind == ObjectKind::Catalog && names::is_hive_catalog(&name);
         let key = self.facts.strings.find(if is_hive { names::HIVE_CATALOG } else { &name })?;
-        self.ids.get(&(parent, kind, key)).copied()
+        self.ids.get(&parent)?.get(&(kind, key)).copied()
     }
 
     /// Every object, parents before their children.

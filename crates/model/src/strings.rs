@@ -1,10 +1,16 @@
 //! Interned text: facts hold a [`Sym`], and each distinct string is stored once.
 
-use std::{borrow::Cow, fmt, ops::Index};
+use std::{
+    borrow::Cow,
+    fmt,
+    hash::{BuildHasher, Hasher},
+    ops::Index,
+};
 
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use string_interner::{StringInterner, Symbol, backend::StringBackend};
 
 /// A position in the snapshot's list of strings. 0 is the empty string, which also stands for "not recorded".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -22,44 +28,90 @@ impl Sym {
     }
 }
 
-impl Symbol for Sym {
-    fn try_from_usize(index: usize) -> Option<Self> {
-        u32::try_from(index).ok().map(Self)
-    }
-
-    fn to_usize(self) -> usize {
-        self.index()
-    }
-}
-
 #[derive(Clone, Debug)]
-pub struct Strings(StringInterner<StringBackend<Sym>, foldhash::fast::RandomState>);
+pub struct Strings {
+    text: String,
+    /// Where each string starts in `text`, and then where the last one ends.
+    bounds: Vec<usize>,
+    /// With its hash beside each symbol, neither growing nor a near miss has to fetch a string from memory.
+    index: HashTable<(Sym, u32)>,
+    hasher: RandomState,
+}
 
 impl Default for Strings {
     fn default() -> Self {
-        let mut interner = StringInterner::new();
-        interner.get_or_intern("");
-        Self(interner)
+        Self { text: String::new(), bounds: vec![0, 0], index: HashTable::new(), hasher: RandomState::default() }
     }
 }
 
 impl Strings {
     #[inline]
     pub fn intern(&mut self, text: &str) -> Sym {
-        if text.is_empty() { Sym::EMPTY } else { self.0.get_or_intern(text) }
+        if text.is_empty() {
+            return Sym::EMPTY;
+        }
+        let hash = self.hash(text);
+        self.look_up(text, hash).unwrap_or_else(|| self.add(text, hash))
     }
 
     pub fn find(&self, text: &str) -> Option<Sym> {
-        self.0.get(text)
+        if text.is_empty() { Some(Sym::EMPTY) } else { self.look_up(text, self.hash(text)) }
+    }
+
+    /// Whether the symbol stands for this text.
+    #[inline]
+    pub fn is(&self, sym: Sym, text: &str) -> bool {
+        same_bytes(&self.text.as_bytes()[self.bounds[sym.index()]..self.bounds[sym.index() + 1]], text.as_bytes())
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.bounds.len() - 1
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Sym, &str)> {
-        self.0.iter()
+        (0..self.count() as u32).map(|index| (Sym(index), &self[Sym(index)]))
     }
+
+    #[inline]
+    fn hash(&self, text: &str) -> u32 {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(text.as_bytes());
+        hasher.finish() as u32
+    }
+
+    #[inline]
+    fn look_up(&self, text: &str, hash: u32) -> Option<Sym> {
+        self.index.find(widen(hash), |&(sym, known)| known == hash && self.is(sym, text)).map(|&(sym, _)| sym)
+    }
+
+    fn add(&mut self, text: &str, hash: u32) -> Sym {
+        let sym = Sym(self.count() as u32);
+        self.text.push_str(text);
+        self.bounds.push(self.text.len());
+        self.index.insert_unique(widen(hash), (sym, hash), |&(_, hash)| widen(hash));
+        sym
+    }
+}
+
+/// The table takes bits from both ends of a hash.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// Names are short, and `==` calls `memcmp`, which WebAssembly runs a byte at a time.
+#[inline]
+fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    a.len() == b.len()
+        && match a.len() {
+            0..4 => a.iter().zip(b).all(|(a, b)| a == b),
+            4..8 => same_ends::<4>(a, b),
+            8..=16 => same_ends::<8>(a, b),
+            _ => same_ends::<8>(a, b) && a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).all(|(a, b)| a == b),
+        }
 }
 
 impl Index<Sym> for Strings {
@@ -67,7 +119,10 @@ impl Index<Sym> for Strings {
 
     #[inline]
     fn index(&self, sym: Sym) -> &str {
-        self.0.resolve(sym).unwrap_or_default()
+        match self.bounds.get(sym.index()..) {
+            Some(&[start, end, ..]) => &self.text[start..end],
+            _ => "",
+        }
     }
 }
 

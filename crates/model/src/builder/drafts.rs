@@ -37,8 +37,9 @@ impl Builder {
                 link.source = renumber(link.source);
             }
         }
-        let kept = std::mem::take(&mut self.ids).into_iter().filter(|(_, id)| !merged.contains_key(id));
-        self.ids = kept.map(|((parent, kind, name), id)| ((renumber(parent), kind, name), renumber(id))).collect();
+        let kept = std::mem::take(&mut self.ids).into_iter().filter(|(parent, _)| !merged.contains_key(parent));
+        self.ids = kept.map(|(parent, children)| (renumber(parent), children)).collect();
+        self.ids.values_mut().flat_map(|children| children.values_mut()).for_each(|id| *id = renumber(*id));
         self.recent = [ObjectId::METASTORE; 3];
         self.growing = ObjectId::METASTORE;
     }
