@@ -11,6 +11,7 @@ mod formats;
 mod input;
 mod limits;
 mod options;
+mod read_ahead;
 mod recipes;
 mod rows;
 mod session;

@@ -4,6 +4,7 @@ use crate::{
     error::Fault,
     facts::{Facts, Outcome, Skip},
     recipes::{Field, Layout},
+    spelling::CODE_FENCE,
     table::{Batch, Row, Table},
 };
 
@@ -64,17 +65,19 @@ impl<'a> Rows<'a> {
                 let looks_odd = lacks.is_some()
                     || row.width() != header.len()
                     || cells[probe].is_empty()
-                    || cells[probe] == probe_header;
+                    || cells[probe] == probe_header
+                    || (header.len() == 1 && row.cell(0).starts_with(CODE_FENCE));
                 if looks_odd && !is_data(row, header)? {
                     continue;
                 }
                 facts.origin.1 = row.number;
                 let outcome = match lacks {
-                    None => read(facts, cells),
-                    Some(_) if row.filled() == 1 && !row.cell(0).is_empty() => {
+                    _ if looks_odd && is_note(row, header, lacks.is_some()) => {
                         facts.source().skip(row.number, "a note, not a row of the table");
                         continue;
                     }
+                    None => read(facts, cells),
+
                     Some(&at) => Err(Skip::Blank(fields[at].name)),
                 };
                 facts.count(outcome);
@@ -99,5 +102,12 @@ fn is_data(row: Row, header: &[String]) -> Result<bool, Fault> {
     }
     let repeats_header = header.iter().enumerate().all(|(at, name)| row.cell(at) == name);
     let has_index = header[0].is_empty() && row.cell(0).parse::<u64>().is_ok();
-    Ok(row.filled() > usize::from(has_index) && !repeats_header)
+    Ok(row.filled() > usize::from(has_index) && !repeats_header && !row.cell(0).starts_with(CODE_FENCE))
+}
+
+/// A total or a remark in the first cell. `DESCRIBE`'s headings are for its recipe to read.
+fn is_note(row: Row, header: &[String], lacks_field: bool) -> bool {
+    let text = row.cell(0);
+    let is_bare_sentence = row.width() == 1 && header.len() > 1 && text.contains(' ') && !text.starts_with('#');
+    row.filled() == 1 && !text.is_empty() && (lacks_field || is_bare_sentence || header[0].is_empty())
 }

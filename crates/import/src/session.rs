@@ -9,7 +9,7 @@ use crate::{
     error::Fault,
     facts::Facts,
     formats::{self, Content, Json, Nesting, Part},
-    input, limits, recipes,
+    input, limits, read_ahead, recipes,
     rows::Rows,
     settle::Unsettled,
     table::{Batch, Table},
@@ -167,7 +167,7 @@ impl<'a> Session<'a> {
         let layout = recipes::recognise(&batch, self.options.mappings_for(&source.name))?;
         let recipe = layout.recipe;
         let mut facts = self.start_source(Source { recipe: recipe.title.to_owned(), ..source });
-        (recipe.read)(&mut Rows::new(table, batch, layout), &mut facts)?;
+        read_ahead::run(table, |table| (recipe.read)(&mut Rows::new(table, batch, layout), &mut facts))?;
         facts.finish();
         Ok(())
     }

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use grantmap_model::{IdentityKind, ObjectKind, names};
 
+/// What stands above and below text that was copied from a chat or a Markdown page.
+pub const CODE_FENCE: &str = "```";
+
 /// Lower case, letters and digits only: how headers and keywords are compared.
 pub fn squash(text: &str) -> String {
     text.chars().filter(|char| char.is_alphanumeric()).flat_map(char::to_lowercase).collect()

@@ -13,11 +13,14 @@ use super::{
 use crate::{
     error::{EXPORT_AGAIN, Fault},
     limits,
+    spelling::CODE_FENCE,
     table::{Batch, Table},
 };
 
 /// Whether a text starts as JSON does, rather than as a title in brackets.
 pub fn starts(text: &str) -> bool {
+    let text = text.trim_start();
+    let text = if text.starts_with(CODE_FENCE) { text.split_once('\n').map_or("", |(_, rest)| rest) } else { text };
     let mut chars = text.chars().filter(|char| !char.is_whitespace());
     matches!(
         (chars.next(), chars.next()),
@@ -99,6 +102,7 @@ impl<'a> Json<'a> {
             match (rest.as_bytes().first(), self.is_in_array) {
                 (Some(b'\n'), _) => self.text.line = self.text.line.saturating_add(1),
                 (Some(b' ' | b'\t' | b'\r' | b','), _) => {}
+                (Some(b'`'), false) => self.at += rest.find('\n').unwrap_or(rest.len()) - 1,
                 (Some(b'['), false) => (self.is_in_array, self.has_array) = (true, true),
                 (Some(b']'), true) => self.is_in_array = false,
                 (None, false) if self.text.is_at_end => return Ok(None),

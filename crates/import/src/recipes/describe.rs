@@ -19,7 +19,7 @@ pub const DESCRIBE: Recipe = Recipe {
     title: "DESCRIBE TABLE",
     fields: &[
         required("col_name", &["column_name"]).role(Role::Verbatim),
-        required("data_type", &[]).role(Role::Present),
+        required("data_type", &[]).role(Role::Present).telling(),
         COMMENT,
     ],
     read,

@@ -26,6 +26,10 @@ const NEUTRAL: &[&str] = &[
     "lastaltered",
     "lastalteredby",
     "comment",
+    "note",
+    "notes",
+    "remark",
+    "remarks",
 ];
 /// Words in the header of a column that names something smaller than a schema.
 const NARROWER: &[&str] = &[
@@ -88,8 +92,9 @@ impl Layout {
         let is_told = self.recipe.fields.iter().zip(&self.columns).any(|(field, at)| field.is_telling && at.is_some());
         // A grant on a table must never pass for one on its schema because the table's column has an odd header.
         let required = || self.recipe.fields.iter().filter(|field| field.role != Role::Optional);
-        let names_object =
-            required().any(|field| !matches!(field.name, "principal" | "privilege" | "tag" | "catalog" | "schema"));
+        let names_object = required().any(|field| {
+            !matches!(field.name, "principal" | "privilege" | "tag" | "catalog" | "schema" | "col_name" | "data_type")
+        });
         self.lacking().is_none()
             && left_over.all(|(_, name)| is_told && (names_object || !NARROWER.iter().any(|word| name.contains(word))))
     }

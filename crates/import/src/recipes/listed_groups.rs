@@ -43,13 +43,15 @@ fn users_in_groups(rows: &mut Rows, facts: &mut Facts) -> Result<(), Fault> {
         }
         match group {
             // Everyone is in `users` by rule. Recording these rows would shut out whoever the frame does not list.
-            "user" | "users" | "" if is_direct.is_none() => {
+            "user" | "users" if is_direct.is_none() => {
                 if group == "user" {
                     facts.source().note("The frame's made-up group `user` was read as the built-in `users`.");
                 }
                 facts.claim(ObjectId::METASTORE, Topic::Users);
                 facts.claim(ObjectId::METASTORE, Topic::Groups);
             }
+            // A user who is in no group.
+            "" if is_direct.is_none() && !user.is_empty() => {}
             "" => return Err(Skip::Blank("group")),
             _ => groups.add(facts, group, user, Some(IdentityKind::User), is_direct == Some(false)),
         }
