@@ -2,11 +2,12 @@
 //! principals times objects, so it runs in steps between which a caller can do other work.
 
 use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
 use grantmap_model::ObjectId;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict,
+    Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict, WayKind,
     answer::Sieve,
     evaluate::{Batch, Sweep},
 };
@@ -24,7 +25,8 @@ const PRINCIPALS_PER_STEP: usize = 32;
 /// Up to this many principals, asking each what it reaches is the shorter way.
 const FEW_PRINCIPALS: usize = 512;
 
-/// Counts leave out what is reached only through a view or another identity; the two sets include it.
+/// Counts leave out what is reached only through a view, storage or another identity. The two sets include it, and
+/// may then hold a little too much, so that hiding what is empty never hides an access.
 pub(crate) struct Census {
     /// By principal: how many of the objects it reaches.
     pub reach: Vec<i32>,
@@ -87,6 +89,10 @@ impl Census {
         if self.done < total {
             return Progress::Working(self.done as f32 / total as f32);
         }
+        if !by_principal {
+            self.mark_storage(engine);
+            self.mark_personas(engine);
+        }
         self.principals_with_any
             .extend(self.reach.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(at, _)| at));
         self.objects_with_any
@@ -98,7 +104,7 @@ impl Census {
         let chunk = next(&self.principals, self.done, PRINCIPALS_PER_STEP);
         for &principal in chunk {
             for run in engine.reach(principal, self.action).sifted(self.sieve).runs() {
-                let counts = run.outcome.routes().any(|(route, _)| route != Route::View);
+                let counts = run.outcome.routes().any(|(route, _)| !matches!(route, Route::View | Route::Storage));
                 let from = self.objects.partition_point(|id| id.0 < run.objects.start);
                 for id in self.objects[from..].iter().take_while(|id| id.0 < run.objects.end) {
                     self.reach[principal.index()] += i32::from(counts);
@@ -120,6 +126,63 @@ impl Census {
             count_audiences(&batch, &self.is_counted, matches, |id, count| self.audience[id.index()] += count);
         });
         chunk.len()
+    }
+
+    fn is_wanted(&self, route: Route, truth: Truth) -> bool {
+        !self.sieve.keep(Outcome::NONE.raised(route, Verdict::of(truth))).is_none()
+    }
+
+    /// Marks the counted members of a crowd whose verdict is wanted, and says whether there were any.
+    fn mark(&mut self, route: Route, crowd: impl Iterator<Item = (PrincipalId, Truth)>) -> bool {
+        let wanted: Vec<_> =
+            crowd.filter(|&(id, truth)| self.is_counted[id.index()] && self.is_wanted(route, truth)).collect();
+        self.principals_with_any.extend(wanted.iter().map(|(id, _)| id.index()));
+        !wanted.is_empty()
+    }
+
+    fn mark_storage(&mut self, engine: &Engine) {
+        let mut marked: HashMap<(usize, Truth), bool> = HashMap::default();
+        let mut sharing = Vec::new();
+        for at in (0..self.objects.len()).filter(|_| !engine.storage.ways.is_empty()) {
+            for (opening, cap) in engine.openings_to(self.objects[at], self.action) {
+                let way = &engine.storage.ways[opening.way];
+                let has_any = if way.kind == WayKind::ExternalTable {
+                    sharing.push((way.source, cap));
+                    self.sieve.wants(Route::Storage)
+                } else {
+                    *marked.entry((opening.way, cap)).or_insert_with(|| {
+                        self.mark(
+                            Route::Storage,
+                            engine.crowd_of(way, self.action).iter().map(|(id, truth)| (id, truth & cap)),
+                        )
+                    })
+                };
+                self.objects_with_any.extend(has_any.then_some(self.objects[at].index()));
+            }
+        }
+        sharing.sort_unstable();
+        sharing.dedup();
+        let readers = engine.readers_of_any(&mut self.sweep, &sharing);
+        self.mark(Route::Storage, engine.principal_ids().zip(readers));
+    }
+
+    fn mark_personas(&mut self, engine: &Engine) {
+        for persona in engine.personas() {
+            let mut reached = [Vec::new(), Vec::new()];
+            for run in engine.own_reach(persona.principal, self.action).runs() {
+                let from = self.objects.partition_point(|id| id.0 < run.objects.start);
+                let selected = self.objects[from..].iter().take_while(|id| id.0 < run.objects.end);
+                // Even a blocked grant may work once it is joined with the taker's own gates.
+                reached[usize::from(run.outcome.truth() != Truth::Maybe)].extend(selected.map(|id| id.index()));
+            }
+            for (objects, cap) in
+                reached.into_iter().zip([Truth::Maybe, Truth::Yes]).filter(|(objects, _)| !objects.is_empty())
+            {
+                if self.mark(Route::Escalation, persona.takers.iter().map(|(id, truth)| (id, truth & cap))) {
+                    self.objects_with_any.extend(objects);
+                }
+            }
+        }
     }
 
     fn mark_view_readers(&mut self, engine: &Engine) -> usize {

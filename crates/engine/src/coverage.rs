@@ -77,12 +77,12 @@ const GRANTS: [(ObjectKind, &str, &str); 5] = [
     (ObjectKind::Function, "Function grants", "function"),
 ];
 
-const OPTIONAL: [(Topic, &str); 12] = [
+const OPTIONAL: &[(Topic, &str)] = &[
     (Topic::Users, "Users"),
     (Topic::ServicePrincipals, "Service principals"),
     (Topic::Tables, "Table list"),
     (Topic::Columns, "Columns"),
-    (Topic::OtherGrants, "Grants on locations, credentials and shares"),
+    (Topic::OtherGrants, "Grants outside catalogs"),
     (Topic::Bindings, "Workspace bindings"),
     (Topic::Tags, "Tags"),
     (Topic::ColumnMasks, "Column masks"),
@@ -90,6 +90,12 @@ const OPTIONAL: [(Topic, &str); 12] = [
     (Topic::Policies, "Policies"),
     (Topic::Lineage, "Lineage"),
     (Topic::Usage, "Last use"),
+    (Topic::Mounts, "Mounts"),
+    (Topic::Clusters, "Clusters"),
+    (Topic::SecretScopes, "Secret scopes"),
+    (Topic::Jobs, "Jobs and pipelines"),
+    (Topic::Permissions, "Workspace permissions"),
+    (Topic::CloudRoles, "Storage roles"),
 ];
 
 /// The export that holds a topic.
@@ -100,6 +106,7 @@ pub(crate) fn remedy(topic: Topic, hive: bool) -> &'static str {
         Topic::TableGrants if !hive => "information_schema.table_privileges",
         Topic::VolumeGrants => "information_schema.volume_privileges",
         Topic::FunctionGrants if !hive => "information_schema.routine_privileges",
+        Topic::Permissions => "the reply of the permissions or secret ACL API",
         _ => "the result of SHOW GRANTS",
     }
 }
@@ -183,7 +190,7 @@ impl Engine {
         let state = state_of(unknown.len(), groups().count(), worst(Topic::Memberships));
         items.push(item("Group members", Some(Topic::Memberships), state, true, detail));
 
-        for (topic, title) in OPTIONAL {
+        for &(topic, title) in OPTIONAL {
             let is_deciding = topic == Topic::Bindings && bindings_missing > 0;
             let (state, detail) = match worst(topic) {
                 _ if is_deciding => {

@@ -102,6 +102,15 @@ impl Directory {
         self.resolve(snapshot, snapshot.strings.find(name)?, realm)
     }
 
+    /// For the names of cloud identities, which are stored in lower case.
+    pub fn find_in_any_case(&self, snapshot: &Snapshot, lower: &str) -> Option<PrincipalId> {
+        let first = self.principals.partition_point(|other| *names::lower(&snapshot[other.name]) < *lower);
+        self.principals
+            .get(first)
+            .filter(|found| names::lower(&snapshot[found.name]) == lower)
+            .map(|_| PrincipalId(first as u32))
+    }
+
     fn add_listed(&mut self, snapshot: &Snapshot) {
         // Groups of a stated scope come first, so that a mention without one can find them.
         for stated in [true, false] {
@@ -292,6 +301,7 @@ pub(crate) fn generated_for(name: &str) -> Option<&'static str> {
 /// Every name that holds something, once, in an order that does not depend on hashing.
 fn mentions(snapshot: &Snapshot) -> Vec<(Sym, Realm)> {
     let mut found = HashSet::default();
+    let mut has_mounts = snapshot.covered(ObjectId::METASTORE, Topic::Mounts).is_some();
     for id in snapshot.object_ids() {
         let (object, hive) = (&snapshot[id], snapshot.is_hive(id));
         found.extend(object.grants.iter().map(|grant| (grant.principal, Realm::of_grants(hive, object.kind))));
@@ -299,6 +309,9 @@ fn mentions(snapshot: &Snapshot) -> Vec<(Sym, Realm)> {
         let named_by_policies =
             object.details().policies.iter().flat_map(|policy| policy.to.iter().chain(&policy.except));
         found.extend(named_by_policies.map(|&name| (name, Realm::Account)));
+        found.extend(object.attributes_of(AttributeKey::RunAs).map(|run_as| (run_as.value, Realm::Workspace)));
+        has_mounts |= matches!(object.kind, ObjectKind::Mount | ObjectKind::Cluster)
+            || snapshot.attribute(id, AttributeKey::Location).starts_with("dbfs:/mnt/");
         if object.kind == ObjectKind::Recipient {
             found.insert((object.name, Realm::Sharing));
         }
@@ -306,7 +319,9 @@ fn mentions(snapshot: &Snapshot) -> Vec<(Sym, Realm)> {
     found.extend(
         snapshot.delegations.iter().flat_map(|role| [role.holder, role.target]).map(|name| (name, Realm::Account)),
     );
-    let stood_for: Vec<_> = found.iter().filter_map(|&(name, _)| generated_for(&snapshot[name])).collect();
+    let generated = found.iter().filter_map(|&(name, _)| generated_for(&snapshot[name]));
+    // Mounts are open to the workspace's users, whether or not a fact names that group (FA-1).
+    let stood_for: Vec<_> = generated.chain(has_mounts.then_some(names::WORKSPACE_USERS)).collect();
     found.extend(
         stood_for.into_iter().filter_map(|name| snapshot.strings.find(name)).map(|name| (name, Realm::Workspace)),
     );

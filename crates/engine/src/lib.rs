@@ -11,6 +11,7 @@
 //! | A principal | [`Engine::groups_of`], [`Engine::members_of`], [`Engine::grants_to`], [`Engine::reach_tallies`], [`Engine::compare`] |
 //! | An object | [`Engine::object_profile`], [`Engine::grants_affecting`], [`Engine::column_row`], [`unfold`] |
 //! | Search and lists | [`Engine::search`], [`Engine::columns_page`], [`Engine::principals_matching`], [`Engine::objects_matching`] |
+//! | Storage locations and the ways in | [`Engine::locations`], [`Engine::location`], [`Engine::open_ways`] |
 //! | CSV | [`Engine::answers_sheet`], [`Engine::grants_sheet`], [`Engine::columns_sheet`], then [`Sheet::write_csv`] |
 //! | A graph, laid out | [`Engine::access_picture`], [`Engine::lineage_picture`] |
 //! | What is wrong | [`Engine::findings`], [`Engine::privileged`], [`Engine::accounts`] |
@@ -25,6 +26,7 @@ mod census;
 mod change;
 mod coverage;
 mod directory;
+mod escalation;
 mod evaluate;
 mod explain;
 mod export;
@@ -40,6 +42,7 @@ mod rules;
 mod schema;
 mod search;
 mod setting;
+mod storage;
 mod truth;
 mod views;
 
@@ -66,9 +69,13 @@ pub use crate::{
     queries::{AnswerRow, Page},
     schema::{ColumnRow, NestedField, unfold},
     search::{Found, Hit},
+    storage::{Location, LocationSummary, OpenWay, WayKind},
     truth::Truth,
 };
-use crate::{directory::Directory, graph::Graph, search::SearchIndex, setting::Settings, views::Views};
+use crate::{
+    directory::Directory, escalation::Escalation, graph::Graph, search::SearchIndex, setting::Settings,
+    storage::Storage, views::Views,
+};
 
 /// A snapshot, ready for questions.
 #[derive(Debug)]
@@ -78,6 +85,8 @@ pub struct Engine {
     graph: Graph,
     settings: Settings,
     views: Views,
+    storage: Storage,
+    escalation: Escalation,
     search: OnceLock<SearchIndex>,
 }
 
@@ -90,9 +99,19 @@ impl Engine {
         let directory = Directory::new(&snapshot);
         let graph = Graph::new(&snapshot, &directory);
         let settings = Settings::new(&snapshot, &graph);
-        let mut engine =
-            Self { snapshot, directory, graph, settings, views: Views::default(), search: OnceLock::new() };
+        let mut engine = Self {
+            snapshot,
+            directory,
+            graph,
+            settings,
+            views: Views::default(),
+            storage: Storage::default(),
+            escalation: Escalation::default(),
+            search: OnceLock::new(),
+        };
         engine.connect_views();
+        engine.connect_storage();
+        engine.connect_escalation();
         engine.settings.find_stretches(&engine.snapshot);
         engine
     }

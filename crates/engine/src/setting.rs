@@ -1,7 +1,7 @@
 //! What holds for every principal on an object: its rules, its bindings, and the inputs that are missing.
 
 use foldhash::HashMap;
-use grantmap_model::{AttributeKey, ObjectId, ObjectKind, PolicyKind, Snapshot, Topic};
+use grantmap_model::{AttributeKey, ObjectId, ObjectKind, PolicyKind, Snapshot, Topic, names};
 
 use crate::{
     Principal, PrincipalType,
@@ -22,15 +22,21 @@ pub(crate) enum Circumstance {
 
 pub(crate) fn circumstances(snapshot: &Snapshot, id: ObjectId, hive: bool, mut found: impl FnMut(Circumstance, Held)) {
     let object = &snapshot[id];
-    if id == ObjectId::METASTORE {
+    if matches!(object.kind, ObjectKind::Metastore | ObjectKind::Mount | ObjectKind::CloudIdentity) {
         return;
     }
-    let grants_known = snapshot.is_complete(id, object.kind.grants_topic());
+    // Entitlements and instance profiles are recorded on their holders, so they are as whole as those lists.
+    let is_on_holders = object.kind == ObjectKind::InstanceProfile
+        || (object.kind == ObjectKind::ClusterPolicy && snapshot[object.name].starts_with(names::UNRESTRICTED_POLICY));
+    let grants_known = snapshot.is_complete(id, object.kind.grants_topic())
+        && (!is_on_holders
+            || [Topic::Users, Topic::Groups].into_iter().all(|list| snapshot.is_complete(ObjectId::METASTORE, list)));
     if !grants_known {
         found(Circumstance::GrantsMissing, rules::grantable(hive, object.kind));
     }
     // A Hive object may have no owner, and a full list of its grants would show one (HM-11).
     let owner_known = !object.attribute(AttributeKey::Owner).is_empty()
+        || object.kind.has_permissions()
         || (hive && grants_known)
         || object.grants.iter().any(|grant| snapshot[grant.privilege] == *rules::OWN);
     if !owner_known {
@@ -170,8 +176,8 @@ fn shape(snapshot: &Snapshot, id: ObjectId, parent: Option<Shape>) -> Shape {
         }
         _ => false,
     };
-    let is_read_only_type =
-        stated_type.ends_with("VIEW") || matches!(stated_type, "FOREIGN" | "FOREIGN_CATALOG" | "DELTASHARING_CATALOG");
+    let is_read_only_type = stated_type.ends_with("VIEW")
+        || matches!(stated_type, "FOREIGN" | "FOREIGN_CATALOG" | "DELTASHARING_CATALOG" | "READ_ONLY");
     Shape {
         hive: if snapshot[id].parent == ObjectId::METASTORE {
             snapshot.is_hive(id)

@@ -1,8 +1,8 @@
 //! What a recipe writes to: the builder, with the source and row that it is reading.
 
 use grantmap_model::{
-    AttributeKey, Builder, Extent, GrantBasis, Identity, IdentityKind, Link, LinkKind, ObjectId, ObjectKind, Origin,
-    Source, Sym, Topic, names,
+    AttributeKey, Builder, CloudRole, Extent, GrantBasis, Identity, IdentityKind, Link, LinkKind, ObjectId, ObjectKind,
+    Origin, Source, Sym, Topic, names,
 };
 
 use crate::{
@@ -245,6 +245,27 @@ impl<'a> Facts<'a> {
         } else {
             spelling::list(privileges).for_each(add);
         }
+    }
+
+    /// A cluster, mount or the like.
+    pub fn workspace_object(&mut self, kind: ObjectKind, name: &str) -> Outcome<ObjectId> {
+        if name.is_empty() { Err(Skip::Blank("name")) } else { self.object(kind, ["", "", name]) }
+    }
+
+    /// What a cloud identity reaches is known, and includes `place` unless that is empty.
+    pub fn cloud_role(&mut self, identity: &str, place: &str, writes: bool, certain: bool) -> Outcome {
+        let id = self.workspace_object(ObjectKind::CloudIdentity, identity)?;
+        self.claim(id, Topic::CloudRoles);
+        if !place.is_empty() {
+            let role = CloudRole {
+                place: self.builder.text(&spelling::without_secrets(place)),
+                writes,
+                certain,
+                origin: self.origin,
+            };
+            self.builder[id].details_mut().cloud_roles.push(role);
+        }
+        Ok(())
     }
 
     /// Data comes into `target` from `source` as a whole.

@@ -41,6 +41,12 @@ pub fn object_kind(word: &str) -> Option<ObjectKind> {
         (ExternalMetadata, &["externalmetadata"]),
         (AnyFile, &["anyfile"]),
         (AnonymousFunction, &["anonymousfunction"]),
+        (Cluster, &["cluster", "clusters"]),
+        (Warehouse, &["warehouse", "warehouses"]),
+        (ClusterPolicy, &["clusterpolicy", "clusterpolicies"]),
+        (SecretScope, &["secretscope", "scope"]),
+        (Job, &["job", "jobs"]),
+        (Pipeline, &["pipeline", "pipelines"]),
     ];
     KINDS.iter().find(|(_, words)| words.iter().any(|known| is_word(word, known))).map(|&(kind, _)| kind)
 }

@@ -214,7 +214,7 @@ impl Builder {
     #[inline]
     pub fn attribute(&mut self, id: ObjectId, key: AttributeKey, value: &str, origin: Origin) {
         let value = match key {
-            AttributeKey::Owner => self.principal(value),
+            AttributeKey::Owner | AttributeKey::RunAs => self.principal(value),
             AttributeKey::Type | AttributeKey::Format | AttributeKey::Isolation => self.privilege(value),
             _ => self.text(value),
         };

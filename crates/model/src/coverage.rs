@@ -80,6 +80,14 @@ pub enum Topic {
     Policies,
     Lineage,
     Usage,
+    Mounts,
+    Clusters,
+    SecretScopes,
+    Jobs,
+    /// Who may use or manage a cluster, warehouse, secret scope, job or the like.
+    Permissions,
+    /// What a cloud identity may do on storage.
+    CloudRoles,
 }
 
 /// How much of a topic a source holds.

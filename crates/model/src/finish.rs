@@ -131,6 +131,7 @@ fn merge_details(details: &mut Details, strings: &Strings) {
     unique_by(&mut details.guards, |guard| (column(guard.column), guard.function));
     unique_by(&mut details.policies, |policy| policy.name);
     unique_by(&mut details.links, |link| (link.kind, link.source, link.source_column, link.column));
+    unique_by(&mut details.cloud_roles, |role| (role.place, role.writes, role.certain));
     details.usage.sort_by_key(|usage| (usage.principal, std::cmp::Reverse(&strings[usage.day])));
     details.usage.dedup_by_key(|usage| usage.principal);
 }

@@ -22,6 +22,8 @@ pub struct Details {
     pub links: Vec<Link>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub usage: Vec<Usage>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cloud_roles: Vec<CloudRole>,
 }
 
 impl Details {
@@ -33,10 +35,11 @@ impl Details {
         policies: Vec::new(),
         links: Vec::new(),
         usage: Vec::new(),
+        cloud_roles: Vec::new(),
     };
 
     pub(crate) fn append(&mut self, other: Self) {
-        let Self { covered, bindings, tags, guards, policies, links, usage } = other;
+        let Self { covered, bindings, tags, guards, policies, links, usage, cloud_roles } = other;
         self.covered.extend(covered);
         self.bindings.extend(bindings);
         self.tags.extend(tags);
@@ -44,6 +47,7 @@ impl Details {
         self.policies.extend(policies);
         self.links.extend(links);
         self.usage.extend(usage);
+        self.cloud_roles.extend(cloud_roles);
     }
 }
 
@@ -143,5 +147,16 @@ pub struct Usage {
     pub principal: Sym,
     /// `YYYY-MM-DD`, in UTC.
     pub day: Sym,
+    pub origin: Origin,
+}
+
+/// The cloud identity that holds this record can read the files at and beneath a place (FA-12).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct CloudRole {
+    /// A storage address, or the id of an Azure resource group, subscription or management group.
+    pub place: Sym,
+    pub writes: bool,
+    /// False where a condition, a custom role or the terms of a signature may narrow it.
+    pub certain: bool,
     pub origin: Origin,
 }

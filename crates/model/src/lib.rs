@@ -21,7 +21,7 @@ pub use builder::Builder;
 pub use column::{Column, ColumnFlags};
 pub use coverage::{Covered, Disagreement, Extent, Origin, Skipped, Source, SourceId, Topic};
 pub use format::{FORMAT_NAME, FORMAT_VERSION, FormatError, json_schema};
-pub use governance::{Binding, ColumnMatch, Details, Guard, Link, LinkKind, Policy, PolicyKind, Tag, Usage};
+pub use governance::{Binding, CloudRole, ColumnMatch, Details, Guard, Link, LinkKind, Policy, PolicyKind, Tag, Usage};
 pub use identity::{Delegation, DelegationKind, GroupScope, Identity, IdentityKind, Membership};
 pub use object::{Attribute, AttributeKey, Grant, GrantBasis, Object, ObjectId, ObjectKind};
 pub use snapshot::Snapshot;

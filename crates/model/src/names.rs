@@ -16,6 +16,12 @@ pub const WORKSPACE_ADMINS: &str = "admins";
 pub const SCRIPT_AUTHOR: &str = "(whoever ran the script)";
 /// These are no part of `ALL PRIVILEGES`, so revoking that leaves them.
 pub const OUTSIDE_ALL: [&str; 4] = ["OWN", "MANAGE", "EXTERNAL_USE_SCHEMA", "EXTERNAL_USE_LOCATION"];
+/// The cluster policy whose use is the entitlement to create any cluster.
+pub const UNRESTRICTED_POLICY: &str = "unrestricted";
+/// As a credential: none is held.
+pub const NO_CREDENTIAL: &str = "none";
+/// Starts a credential that is kept in the secret scope whose name follows.
+pub const FROM_SCOPE: &str = "scope:";
 
 pub fn is_hive_catalog(name: &str) -> bool {
     name == HIVE_CATALOG || name == SPARK_CATALOG
@@ -23,7 +29,7 @@ pub fn is_hive_catalog(name: &str) -> bool {
 
 /// What a snapshot of several workspaces calls something that each of them has for itself: `admins/prod`.
 pub fn in_workspace(name: &str, workspace: &str) -> String {
-    format!("{name}/{workspace}")
+    if workspace.is_empty() { name.to_owned() } else { format!("{name}/{workspace}") }
 }
 
 /// Undoes [`in_workspace`]. The workspace is empty if there is only one.

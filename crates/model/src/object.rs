@@ -42,6 +42,21 @@ pub enum ObjectKind {
     ExternalMetadata,
     AnyFile,
     AnonymousFunction,
+    /// Named by its mount point, which `display_name` keeps in its own letter case.
+    Mount,
+    /// Clusters, warehouses, cluster policies, jobs and pipelines are named by id.
+    Cluster,
+    Warehouse,
+    /// The entitlement to create any cluster is `CAN_USE` on the policy called `unrestricted`.
+    ClusterPolicy,
+    InstanceProfile,
+    SecretScope,
+    Job,
+    Pipeline,
+    /// Anything else with workspace permissions, named `type/id`.
+    WorkspaceItem,
+    /// A service principal, role, key or person as the cloud's storage knows it.
+    CloudIdentity,
 }
 
 impl ObjectKind {
@@ -65,7 +80,32 @@ impl ObjectKind {
             Self::ExternalMetadata => "EXTERNAL_METADATA",
             Self::AnyFile => "ANY_FILE",
             Self::AnonymousFunction => "ANONYMOUS_FUNCTION",
+            Self::Mount => "MOUNT",
+            Self::Cluster => "CLUSTER",
+            Self::Warehouse => "WAREHOUSE",
+            Self::ClusterPolicy => "CLUSTER_POLICY",
+            Self::InstanceProfile => "INSTANCE_PROFILE",
+            Self::SecretScope => "SECRET_SCOPE",
+            Self::Job => "JOB",
+            Self::Pipeline => "PIPELINE",
+            Self::WorkspaceItem => "WORKSPACE_ITEM",
+            Self::CloudIdentity => "CLOUD_IDENTITY",
         }
+    }
+
+    /// SQL privileges govern it, in Unity Catalog or in Hive.
+    pub fn is_securable(self) -> bool {
+        self < Self::Mount
+    }
+
+    /// It has permission levels such as `CAN_MANAGE`, rather than privileges.
+    pub fn has_permissions(self) -> bool {
+        (Self::Cluster..=Self::WorkspaceItem).contains(&self)
+    }
+
+    /// It stands outside Unity Catalog and every catalog, and goes by the workspace's groups.
+    pub fn is_of_workspace(self) -> bool {
+        (Self::AnyFile..=Self::WorkspaceItem).contains(&self)
     }
 
     /// The kind of object that holds this kind (UC-1).
@@ -86,6 +126,7 @@ impl ObjectKind {
             Self::Table => Topic::TableGrants,
             Self::Volume => Topic::VolumeGrants,
             Self::Function => Topic::FunctionGrants,
+            _ if self.has_permissions() => Topic::Permissions,
             _ => Topic::OtherGrants,
         }
     }
@@ -156,12 +197,23 @@ pub enum AttributeKey {
     Isolation,
     /// When the columns were read, in RFC 3339 and UTC, to the second.
     RefreshedAt,
-    /// On the metastore: its name.
+    /// The name that people know, where the object's own is an id or empty.
     DisplayName,
     /// On the metastore: `privilege_model_version` (UC-6).
     PrivilegeModel,
-    /// On the metastore: the id of a workspace that the snapshot speaks for. There may be several.
+    /// On the metastore: the id of a workspace that the snapshot speaks for. There may be several. There may be several.
     Workspace,
+    /// In a snapshot of several workspaces: the one that has this Hive catalog, cluster or the like for itself.
+    LocalTo,
+    /// The principal that a job or pipeline runs as, or the one user of a dedicated cluster.
+    RunAs,
+    /// A cloud identity that a cluster, warehouse, secret scope or credential holds. There may be several. `none`
+    /// says that it holds none, and `scope:NAME` that it holds whichever that secret scope does.
+    Credential,
+    /// The name, never the value, of a setting that holds a secret in plain text. There may be several.
+    PlainSecret,
+    /// On the metastore: the resource id of an Azure storage account. There may be several.
+    StorageAccount,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

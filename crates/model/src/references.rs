@@ -1,8 +1,8 @@
 //! Reaches every string, object and source that a fact refers to: once written, it serves merging and checking.
 
 use crate::{
-    Attribute, Binding, Column, ColumnMatch, Covered, Delegation, Details, Disagreement, Grant, Guard, Identity, Link,
-    Membership, Object, ObjectId, Origin, Policy, SourceId, Sym, Tag, Usage,
+    Attribute, Binding, CloudRole, Column, ColumnMatch, Covered, Delegation, Details, Disagreement, Grant, Guard,
+    Identity, Link, Membership, Object, ObjectId, Origin, Policy, SourceId, Sym, Tag, Usage,
 };
 
 pub(crate) trait Visitor {
@@ -69,7 +69,8 @@ references! {
     Attribute { value, origin; key }
     Grant { principal, privilege, origin; basis }
     Column { name, data_type, comment, origin; position, flags }
-    Details { covered, bindings, tags, guards, policies, links, usage; }
+    Details { covered, bindings, tags, guards, policies, links, usage, cloud_roles; }
+    CloudRole { place, origin; writes, certain }
     Covered { origin; topic, extent }
     Binding { workspace, origin; read_only }
     Tag { column, key, value, origin; }

@@ -113,7 +113,7 @@ impl Snapshot {
     /// `catalog.schema.table`, without the parts that no source names.
     pub fn full_name(&self, id: ObjectId) -> String {
         let mut parts = self.path(id);
-        if parts.last().is_none_or(|name| name.is_empty()) {
+        if parts.last().is_none_or(|name| name.is_empty()) || !self[id].kind.is_securable() {
             return self.short_name(id).to_owned();
         }
         parts.retain(|part| !part.is_empty());
@@ -131,6 +131,10 @@ impl Snapshot {
             (ObjectKind::AnonymousFunction, "") => "ANONYMOUS FUNCTION",
             (ObjectKind::Catalog, "") => "(unnamed catalog)",
             (_, "") => "(unnamed schema)",
+            (kind, name) if !kind.is_securable() => match self.attribute(id, AttributeKey::DisplayName) {
+                "" => name,
+                known => known,
+            },
             (_, name) => name,
         }
     }
@@ -139,7 +143,7 @@ impl Snapshot {
         &self[self[id].attribute(key)]
     }
 
-    /// Whether legacy table ACLs govern the object, rather than Unity Catalog.
+    /// Whether the workspace governs the object, by legacy table ACLs or by permissions, rather than Unity Catalog.
     pub fn is_hive(&self, id: ObjectId) -> bool {
         self.lineal(id).any(|id| self.is_hive_root(id))
     }
@@ -147,7 +151,7 @@ impl Snapshot {
     fn is_hive_root(&self, id: ObjectId) -> bool {
         match self[id].kind {
             ObjectKind::Catalog => names::is_hive_catalog(names::split_workspace(&self[self[id].name]).0),
-            kind => matches!(kind, ObjectKind::AnyFile | ObjectKind::AnonymousFunction),
+            kind => kind.is_of_workspace(),
         }
     }
 

@@ -2,7 +2,17 @@
 
 use foldhash::HashMap;
 
-use crate::{AttributeKey, Builder, GroupScope, Identity, IdentityKind, ObjectId, Origin, Snapshot, Sym, names};
+use crate::{
+    Attribute, AttributeKey, Builder, GroupScope, Identity, IdentityKind, ObjectId, Origin, Snapshot, Sym, names,
+};
+
+impl Snapshot {
+    /// The workspace that has this object for itself. Empty if it is shared, or if there is only one.
+    pub fn workspace_of(&self, id: ObjectId) -> &str {
+        let top = self.lineal(id).take_while(|&level| level != ObjectId::METASTORE).last();
+        top.map_or("", |top| self.attribute(top, AttributeKey::LocalTo))
+    }
+}
 
 impl Builder {
     /// Adds a snapshot of only such things, naming each as [`names::in_workspace`] does.
@@ -26,8 +36,11 @@ impl Builder {
             }
         }
         for root in local.children(ObjectId::METASTORE).collect::<Vec<_>>() {
-            let name = names::in_workspace(local.short_name(root), workspace);
-            local.objects[root.index()].name = local.strings.intern(&name);
+            let name = names::in_workspace(&local[local[root].name], workspace);
+            let object = &mut local.objects[root.index()];
+            object.name = local.strings.intern(&name);
+            let value = local.strings.intern(workspace);
+            object.attributes.push(Attribute { key: AttributeKey::LocalTo, value, origin: Origin::default() });
         }
         for object in &mut local.objects {
             object.grants.iter_mut().for_each(|grant| rename(&mut grant.principal));

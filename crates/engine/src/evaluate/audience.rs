@@ -22,6 +22,10 @@ impl Engine {
                 }
             }
         }
+        for (principal, truth) in self.storage_crowd(object, action).iter() {
+            audience[principal.index()] = audience[principal.index()].raised(Route::Storage, Verdict::of(truth));
+        }
+        self.escalate_audience(&mut audience, object, action);
         audience
     }
 

@@ -1,15 +1,20 @@
 //! Verdicts for one cell, one principal, or one object. All three gather rights and hand them to the same rules.
 
 mod audience;
+mod crowd;
 mod reach;
 mod sweep;
 
 use grantmap_model::ObjectId;
 
 pub use self::reach::{Reach, Run};
-pub(crate) use self::sweep::{Batch, Sweep};
+pub(crate) use self::{
+    crowd::Crowd,
+    sweep::{Batch, Sweep},
+};
 use crate::{
     Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict,
+    escalation::escalated,
     rules::{Held, Rights, Shape},
     setting::Standing,
 };
@@ -57,13 +62,17 @@ impl Engine {
         Standing::of(self.principal(principal))
     }
 
+    /// What the facts that a principal holds, itself or through groups, confer at an object.
+    pub(crate) fn by_facts(&self, principal: PrincipalId, object: ObjectId) -> Held {
+        let holdings = self.snapshot.lineal(object).flat_map(|level| self.graph.holdings_on(level));
+        holdings
+            .filter(|holding| self.acts_as(principal, holding.holder))
+            .fold(Held::NONE, |held, holding| held | holding.held)
+    }
+
     /// What facts and circumstances confer on a principal at an object, apart from its own state.
     pub(crate) fn conferred(&self, principal: PrincipalId, object: ObjectId) -> Held {
-        let holdings = self.snapshot.lineal(object).flat_map(|level| self.graph.holdings_on(level));
-        let own = holdings.filter(|holding| self.acts_as(principal, holding.holder));
-        own.fold(self.settings.of(object).ambient[self.standing(principal) as usize], |held, holding| {
-            held | holding.held
-        })
+        self.settings.of(object).ambient[self.standing(principal) as usize] | self.by_facts(principal, object)
     }
 
     pub(crate) fn held(&self, principal: PrincipalId, object: ObjectId) -> Held {
@@ -89,9 +98,17 @@ impl Engine {
 
     /// The verdict of every route, for one cell.
     pub fn outcome(&self, principal: PrincipalId, object: ObjectId, action: Action) -> Outcome {
+        escalated(self.own_outcome(principal, object, action), self.gained_as_others(principal, object, action))
+    }
+
+    /// Every route but that through another identity.
+    pub(crate) fn own_outcome(&self, principal: PrincipalId, object: ObjectId, action: Action) -> Outcome {
+        let through_files = self.ways_for(principal, object, action).first().and_then(|&(_, truth)| Verdict::of(truth));
         let outcome = self.settings.of(object).shape.judge(action, self.held(principal, object));
         let through_view = self.best_view(principal, object).filter(|_| action == Action::Read);
-        outcome.raised(Route::View, through_view.and_then(|(_, truth)| Verdict::of(truth)))
+        outcome
+            .raised(Route::View, through_view.and_then(|(_, truth)| Verdict::of(truth)))
+            .raised(Route::Storage, through_files)
     }
 
     /// Whether the action means anything for this object.

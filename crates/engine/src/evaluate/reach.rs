@@ -5,7 +5,7 @@ use std::ops::Range;
 use grantmap_model::{ObjectId, ObjectKind};
 
 use super::Judge;
-use crate::{Action, Engine, Outcome, PrincipalId, Route, Verdict, answer::Sieve, rules::Held};
+use crate::{Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict, answer::Sieve, rules::Held};
 
 /// Consecutive objects with one outcome.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,6 +83,18 @@ impl Reach {
         merged
     }
 
+    /// Adds a route to some objects, which are in tree order.
+    fn with(self, route: Route, objects: Vec<(ObjectId, Truth)>) -> Self {
+        if objects.is_empty() {
+            return self;
+        }
+        let mut added = Self::default();
+        objects
+            .into_iter()
+            .for_each(|(id, truth)| added.push(id.0..id.0 + 1, Outcome::NONE.raised(route, Verdict::of(truth))));
+        self.merged(&added, |outcome, added| outcome.raised(route, added.on(route)))
+    }
+
     pub(crate) fn sifted(&self, sieve: Sieve) -> Self {
         self.merged(&Self::default(), |outcome, _| sieve.keep(outcome))
     }
@@ -91,22 +103,35 @@ impl Reach {
 impl Engine {
     /// Everything that a principal can reach by any route.
     pub fn reach(&self, principal: PrincipalId, action: Action) -> Reach {
-        let own = self.reach_by_rights(principal, action);
-        if action != Action::Read || self.views.is_empty() {
-            return own;
-        }
-        let mut bases = Reach::default();
-        for (base, truth) in self.bases_read_through(&own) {
-            bases.push(base.0..base.0 + 1, Outcome::NONE.raised(Route::View, Verdict::of(truth)));
-        }
-        own.merged(&bases, |outcome, base| outcome.raised(Route::View, base.on(Route::View)))
+        self.escalate_reach(self.own_reach(principal, action), principal, action)
     }
 
-    /// The routes that rights on the object itself decide. The cost follows the principal's facts, not the estate.
-    fn reach_by_rights(&self, principal: PrincipalId, action: Action) -> Reach {
-        let holders = self.graph.ancestry(principal).order;
-        let holdings = holders.iter().flat_map(|&holder| self.graph.holdings_of(holder));
-        let mut facts: Vec<(u32, Held)> = holdings.map(|holding| (holding.object.0, holding.held)).collect();
+    /// Every route but that through another identity.
+    pub(crate) fn own_reach(&self, principal: PrincipalId, action: Action) -> Reach {
+        let by_rights = self.reach_by_rights(principal, action, &[]);
+        let bases = if action == Action::Read && !self.views.is_empty() {
+            self.bases_read_through(&by_rights)
+        } else {
+            Vec::new()
+        };
+        let stored = self.tables_reached_by_files(principal, action, &by_rights);
+        by_rights.with(Route::View, bases).with(Route::Storage, stored)
+    }
+
+    /// The routes that rights on the object itself decide, once the principal has joined some groups. The cost follows
+    /// the principal's facts, not the estate.
+    pub(crate) fn reach_by_rights(
+        &self,
+        principal: PrincipalId,
+        action: Action,
+        joined: &[(PrincipalId, Truth)],
+    ) -> Reach {
+        let mut facts: Vec<(u32, Held)> = Vec::new();
+        for &(member, truth) in [(principal, Truth::Yes)].iter().chain(joined) {
+            let holdings =
+                self.graph.ancestry(member).order.into_iter().flat_map(|holder| self.graph.holdings_of(holder));
+            facts.extend(holdings.map(|holding| (holding.object.0, holding.held.capped(truth))));
+        }
         facts.sort_unstable_by_key(|&(object, _)| object);
         let mut facts = facts
             .chunk_by(|a, b| a.0 == b.0)

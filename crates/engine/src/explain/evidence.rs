@@ -176,7 +176,11 @@ impl Inquiry<'_> {
             self.held.any(Rights::DENIED_SELECT.or(Rights::DENIED_MODIFY).or(Rights::DENIED_USAGE)) == Truth::Yes;
         let by_ownership =
             way.iter().any(|part| part.rights == Rights::MANAGE_LEAF || part.rights == Rights::MANAGE_SCHEMA);
-        if self.engine.settings.of(self.object).shape.hive {
+        let shape = self.engine.settings.of(self.object).shape;
+        if shape.kind == ObjectKind::SecretScope && way[0].rights == Rights::WORKSPACE_ADMIN {
+            self.caveat("Unverified: that workspace admins can read every secret (FA-10).");
+        }
+        if shape.hive && shape.kind.is_securable() {
             match (way[0].rights, verdict) {
                 (Rights::WORKSPACE_ADMIN, _) if is_denied => {
                     self.caveat("Unverified: that denials do not bind admins (HM-9).")

@@ -2,6 +2,7 @@
 
 mod causes;
 mod evidence;
+mod indirect;
 mod via;
 
 use std::fmt;
@@ -101,20 +102,37 @@ impl Engine {
     }
 
     pub(crate) fn reason(&self, principal: PrincipalId, object: ObjectId, action: Action, route: Route) -> Reasoning {
-        if route == Route::View
-            && let Some((view, truth)) = self.best_view(principal, object)
-        {
-            return self.reason_through_view(principal, object, view, truth);
+        let gained = (route == Route::Escalation).then(|| self.outcome(principal, object, action).on(route)).flatten();
+        if gained > self.own_outcome(principal, object, action).on(route) {
+            return self.reason_as_others(principal, object, action, gained);
         }
-        let held = self.held(principal, object);
-        let mut inquiry = Inquiry {
-            engine: self,
-            principal,
-            object,
-            ancestry: self.graph.ancestry(principal),
-            held,
-            caveats: Vec::new(),
+        self.reason_as_itself(principal, object, action, route)
+    }
+
+    fn reason_as_itself(&self, principal: PrincipalId, object: ObjectId, action: Action, route: Route) -> Reasoning {
+        let indirect = match route {
+            Route::View => self
+                .best_view(principal, object)
+                .map(|(view, truth)| self.reason_through_view(principal, object, view, truth)),
+            Route::Storage => self.reason_through_files(principal, object, action),
+            _ => None,
         };
+        indirect.unwrap_or_else(|| {
+            self.reason_by_rights(principal, object, action, route, self.held(principal, object), &[])
+        })
+    }
+
+    fn reason_by_rights(
+        &self,
+        principal: PrincipalId,
+        object: ObjectId,
+        action: Action,
+        route: Route,
+        held: Held,
+        joined: &[(PrincipalId, Truth)],
+    ) -> Reasoning {
+        let ancestry = self.graph.ancestry_after_joining(principal, joined.iter().map(|&(group, _)| group));
+        let mut inquiry = Inquiry { engine: self, principal, object, ancestry, held, caveats: Vec::new() };
         let way = deciding_way(self.settings.of(object).shape.ways(action, route), held);
         let verdict = way.and_then(|way| way_verdict(way, held));
         let is_shown = |condition: &&Condition| !condition.stops || condition.truth(held) != Truth::Yes;

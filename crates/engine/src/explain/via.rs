@@ -7,6 +7,7 @@ use crate::{
     Answer, Engine, Route, Truth, Verdict,
     graph::Holding,
     rules::{Condition, Held, Rights},
+    storage::{Need, Opening},
 };
 
 impl Engine {
@@ -17,7 +18,20 @@ impl Engine {
             let view = self.best_view(principal, object);
             return view.map_or_else(String::new, |(view, _)| self.named(view).to_string());
         }
+        if route == Route::Storage {
+            let ways = self.ways_for(principal, object, action);
+            return ways.first().map_or_else(String::new, |&(opening, truth)| self.via_files(answer, opening, truth));
+        }
         let held = self.held(principal, object);
+        if route == Route::Escalation && self.settings.of(object).shape.judge(action, held).on(route) < Some(verdict) {
+            let chain = self.shortest_chain(principal, object, action, Verdict::truth(Some(verdict)));
+            let leaps = chain.unwrap_or_else(|| self.useful_joins(principal, object, action));
+            return leaps
+                .iter()
+                .map(|&(actor, leap)| self.state_leap(actor, leap).to_string())
+                .collect::<Vec<_>>()
+                .join("; ");
+        }
         let Some(way) = deciding_way(self.settings.of(object).shape.ways(action, route), held) else {
             return String::new();
         };
@@ -32,6 +46,21 @@ impl Engine {
             self.write_cause(&mut text, answer, condition, held);
         }
         text
+    }
+
+    fn via_files(&self, answer: Answer, opening: &Opening, truth: Truth) -> String {
+        let text = self.state_opening(opening);
+        let needs = self.storage.ways[opening.way].needs.iter();
+        let unsure = needs.copied().find(|&need| self.meets(answer.principal, need, answer.action) == Truth::Maybe);
+        match (opening.doubt, unsure) {
+            _ if truth == Truth::Yes => text.to_string(),
+            (Some(doubt), _) => format!("{text}; unknown: {}", doubt.missing()),
+            (_, Some(Need::Access(object, action))) => {
+                let need = Answer { object, action: action.unwrap_or(answer.action), route: Route::Direct, ..answer };
+                format!("{text}; {}", self.via(need))
+            }
+            _ => format!("{text}; unknown: not all group members were loaded"),
+        }
     }
 
     fn write_cause(

@@ -96,10 +96,7 @@ impl Wiring<'_> {
             }
         }
         for root in self.snapshot.children(ObjectId::METASTORE).filter(|&id| self.snapshot.is_hive(id)) {
-            let name = match names::split_workspace(self.snapshot.short_name(root)) {
-                (_, "") => names::WORKSPACE_ADMINS.to_owned(),
-                (_, workspace) => names::in_workspace(names::WORKSPACE_ADMINS, workspace),
-            };
+            let name = names::in_workspace(names::WORKSPACE_ADMINS, self.snapshot.workspace_of(root));
             let admins = self.directory.lookup(self.snapshot, &name, Realm::Workspace);
             if let Some(admins) = admins.filter(|id| self.directory.principals[id.index()].scope != GroupScope::Account)
             {

@@ -32,20 +32,34 @@ impl Ancestry {
 impl Graph {
     /// The groups that hold this principal directly.
     pub fn groups_of(&self, member: PrincipalId) -> impl Iterator<Item = (PrincipalId, Edge)> {
-        self.edges.edges(self.node(member)).map_while(|edge| Some((self.principal_at(edge.target())?, *edge.weight())))
+        let edges = self.edges.edges(self.node(member)).filter(|edge| edge.weight().relation != Relation::LeadsTo);
+        edges.map_while(|edge| Some((self.principal_at(edge.target())?, *edge.weight())))
     }
 
     pub fn direct_members(&self, group: PrincipalId) -> impl Iterator<Item = (PrincipalId, Edge)> {
-        let incoming = self.edges.edges_directed(self.node(group), Incoming);
+        let incoming = self
+            .edges
+            .edges_directed(self.node(group), Incoming)
+            .filter(|edge| edge.weight().relation != Relation::LeadsTo);
         incoming.filter_map(|edge| Some((self.principal_at(edge.source())?, *edge.weight())))
     }
 
     pub fn ancestry(&self, principal: PrincipalId) -> Ancestry {
+        self.ancestry_after_joining(principal, [])
+    }
+
+    pub fn ancestry_after_joining(
+        &self,
+        principal: PrincipalId,
+        groups: impl IntoIterator<Item = PrincipalId>,
+    ) -> Ancestry {
+        let mut joined: Vec<_> =
+            groups.into_iter().map(|group| (group, Edge { relation: Relation::LeadsTo, rights: 0, fact: 0 })).collect();
         let mut ancestry = Ancestry { order: vec![principal], reached_from: [(principal, None)].into_iter().collect() };
         let mut next = 0;
         while let Some(&member) = ancestry.order.get(next) {
             next += 1;
-            for (group, edge) in self.groups_of(member) {
+            for (group, edge) in self.groups_of(member).chain(joined.drain(..)) {
                 if (edge.relation != Relation::CountsAs || member == principal)
                     && let Entry::Vacant(entry) = ancestry.reached_from.entry(group)
                 {

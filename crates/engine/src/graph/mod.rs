@@ -2,6 +2,7 @@
 
 mod build;
 mod closure;
+mod indirect;
 
 use std::sync::OnceLock;
 
@@ -13,7 +14,7 @@ use petgraph::{
 };
 use roaring::RoaringBitmap;
 
-pub(crate) use self::closure::Ancestry;
+pub(crate) use self::{closure::Ancestry, indirect::PlaceId};
 use crate::{PrincipalId, Truth, rules::Held};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,12 @@ pub(crate) enum Relation {
     Unlocks,
     /// Base object to the view that reads from it.
     Feeds(Truth),
+    /// A mount, cluster, scope or the like to a place in storage. The fact is a position in the engine's openings.
+    Opens,
+    /// A place to a table whose files are there.
+    Stores,
+    /// A principal, job or pipeline to the identity that it leads to. The fact is a position in the engine's leaps.
+    LeadsTo,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +64,7 @@ pub(crate) struct Holding {
     pub edge: Edge,
 }
 
-/// Objects are the first nodes, by id; principals follow.
+/// Objects are the first nodes, by id; principals follow, and then places.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
     // INVARIANT: a principal's edges to groups are added after its edges to objects. petgraph lists the newest edge
@@ -77,7 +84,10 @@ impl Graph {
     }
 
     fn principal_at(&self, node: NodeIndex) -> Option<PrincipalId> {
-        (node.index() as u32).checked_sub(self.object_count).map(PrincipalId)
+        (node.index() as u32)
+            .checked_sub(self.object_count)
+            .filter(|&id| (id as usize) < self.members.len())
+            .map(PrincipalId)
     }
 
     /// What is held on this very object.

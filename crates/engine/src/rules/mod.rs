@@ -6,6 +6,7 @@
 mod hive;
 mod rights;
 mod unity;
+mod workspace;
 
 use grantmap_model::ObjectKind;
 
@@ -58,6 +59,9 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub fn ways(self, action: Action, route: Route) -> &'static [Way] {
+        if !self.kind.is_securable() {
+            return if route == Route::Direct { workspace::direct(self.kind, action) } else { &[] };
+        }
         let direct = if self.hive { hive::direct(self, action) } else { unity::direct(self, action) };
         match route {
             Route::Direct => direct,
@@ -85,7 +89,6 @@ impl Shape {
             verdict(Route::Escalation).filter(|&gained| Verdict::truth(Some(gained)) > Verdict::truth(direct));
         Outcome::NONE
             .raised(Route::Direct, direct)
-            .raised(Route::Storage, verdict(Route::Storage))
             .raised(Route::Share, verdict(Route::Share))
             .raised(Route::Escalation, escalation)
     }
@@ -93,7 +96,11 @@ impl Shape {
 
 /// What a recorded privilege confers on an object of this kind and on all beneath it.
 pub(crate) fn confers(hive: bool, kind: ObjectKind, privilege: &str) -> Held {
-    if hive { hive::confers(kind, privilege) } else { unity::confers(kind, privilege) }
+    match hive {
+        _ if !kind.is_securable() => workspace::confers(privilege),
+        true => hive::confers(kind, privilege),
+        false => unity::confers(kind, privilege),
+    }
 }
 
 pub(crate) fn ownership(hive: bool, kind: ObjectKind) -> Held {
@@ -102,7 +109,7 @@ pub(crate) fn ownership(hive: bool, kind: ObjectKind) -> Held {
 
 /// All that a grant which was not loaded could confer.
 pub(crate) fn grantable(hive: bool, kind: ObjectKind) -> Held {
-    let other = if hive { "DENIED_ALL_PRIVILEGES" } else { "MANAGE" };
+    let other = if hive && !kind.has_permissions() { "DENIED_ALL_PRIVILEGES" } else { "MANAGE" };
     (confers(hive, kind, "ALL_PRIVILEGES") | confers(hive, kind, other)).weakened()
 }
 

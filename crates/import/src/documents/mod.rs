@@ -1,13 +1,16 @@
 //! What the JSON of APIs and tools means. A reader takes one item, which may stand alone, in an array, or in the
 //! list of a reply.
 
+mod cloud_roles;
 pub mod collected;
+mod compute;
 mod described;
 mod governance;
 mod permissions;
 mod scim;
 mod securables;
 mod terraform;
+mod workspace_permissions;
 
 use serde_json::Value;
 
@@ -25,6 +28,16 @@ const READERS: &[&Reader] = &[
     &scim::RESOURCE,
     &permissions::GRANTS,
     &permissions::RULE_SET,
+    &workspace_permissions::ACCESS_CONTROL,
+    &workspace_permissions::SECRET_ACLS,
+    &workspace_permissions::SECRET_SCOPE,
+    &compute::JOB,
+    &compute::PIPELINE,
+    &compute::CLUSTER,
+    &compute::WAREHOUSE,
+    &compute::WAREHOUSE_SETTINGS,
+    &compute::INSTANCE_PROFILE,
+    &cloud_roles::AZURE,
     &described::TABLE,
     &governance::POLICY,
     &governance::BINDINGS,
@@ -69,7 +82,7 @@ fn reader_for(value: &Value) -> Option<(&'static Reader, Option<&[Value]>)> {
         if (reader.fits)(value) {
             return Some((reader, None));
         }
-        let is_reply = value.as_object()?.len() <= 2;
+        let is_reply = value.as_object()?.keys().filter(|key| !key.ends_with("page_token")).count() <= 2;
         let items = reader.lists.iter().find_map(|&key| value[key].as_array()).filter(|_| is_reply)?;
         items.iter().all(|item| item["name"].is_string() || (reader.fits)(item)).then_some((reader, Some(&items[..])))
     })
@@ -128,6 +141,10 @@ fn as_row(facts: &mut Facts, read: impl FnOnce(&mut Facts) -> Outcome) {
 
 fn text<'a>(value: &'a Value, key: &str) -> &'a str {
     value[key].as_str().map_or("", str::trim)
+}
+
+fn first_text<'a>(value: &'a Value, keys: &[&str]) -> &'a str {
+    keys.iter().map(|key| text(value, key)).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 fn items<'a>(value: &'a Value, key: &str) -> &'a [Value] {

@@ -77,6 +77,8 @@ fn record(resource: &Value, facts: &mut Facts) -> Outcome<(IdentityKind, Sym)> {
     };
     let entry = if id.is_empty() { identity.name } else { id };
 
+    super::workspace_permissions::entitlements(resource, name, facts);
+
     let place = facts.builder.identities().len() - 1;
     if let Some(members) = resource["members"].as_array() {
         let members = members.iter().map(|member| reference(member, facts)).collect();

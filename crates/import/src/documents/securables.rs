@@ -3,7 +3,7 @@
 use grantmap_model::{AttributeKey, ColumnFlags, Guard, LinkKind, ObjectId, ObjectKind, Topic};
 use serde_json::Value;
 
-use super::{Item, Reader, as_row, has_any, id_text, items, text, texts};
+use super::{Item, Reader, as_row, first_text, has_any, id_text, items, text, texts};
 use crate::{
     facts::{Facts, Outcome, Skip},
     spelling::{function_name, object_kind},
@@ -60,7 +60,14 @@ pub const CREDENTIAL: Reader = Reader {
     read: |item, facts| {
         let is_service = text(item.value, "purpose") == "SERVICE";
         let kind = if is_service { ObjectKind::ServiceCredential } else { ObjectKind::StorageCredential };
-        as_row(facts, |facts| record(kind, item, facts).map(drop));
+        as_row(facts, |facts| {
+            let id = record(kind, item, facts)?;
+            facts.set(id, AttributeKey::Credential, text(&item.value["aws_iam_role"], "role_arn"));
+            facts.set(id, AttributeKey::Credential, text(&item.value["azure_service_principal"], "application_id"));
+            facts.set(id, AttributeKey::Credential, text(&item.value["azure_managed_identity"], "access_connector_id"));
+            facts.set(id, AttributeKey::Credential, text(&item.value["databricks_gcp_service_account"], "email"));
+            Ok(())
+        });
     },
 };
 
@@ -154,8 +161,6 @@ pub(super) fn record(kind: ObjectKind, Item { value, is_listed, .. }: Item, fact
         (ObjectKind::Schema, _) => facts.upwards(kind, [name, catalog, ""]),
         _ => facts.upwards(kind, [name, text(value, "schema_name"), catalog]),
     }?;
-    let first_of =
-        |keys: &[&str]| keys.iter().map(|key| text(value, key)).find(|found| !found.is_empty()).unwrap_or("");
     facts.set(id, AttributeKey::Owner, text(value, "owner"));
     facts.set(id, AttributeKey::Comment, text(value, "comment"));
     facts.set(id, AttributeKey::Format, text(value, "data_source_format"));
@@ -168,8 +173,11 @@ pub(super) fn record(kind: ObjectKind, Item { value, is_listed, .. }: Item, fact
         ObjectKind::ExternalLocation => (&[], &["url"], None),
         _ => (&["volume_type", "connection_type", "authentication_type"], &["storage_location"], None),
     };
-    facts.set(id, AttributeKey::Type, first_of(types));
-    facts.set(id, AttributeKey::Location, first_of(locations));
+    facts.set(id, AttributeKey::Type, first_text(value, types));
+    facts.set(id, AttributeKey::Location, first_text(value, locations));
+    if value["read_only"] == true {
+        facts.set(id, AttributeKey::Type, "READ_ONLY");
+    }
     if let Some(topic) = topic.filter(|_| is_listed) {
         facts.claim(facts.builder[id].parent, topic);
     }

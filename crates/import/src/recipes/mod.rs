@@ -12,6 +12,7 @@ mod objects;
 mod privileges;
 mod securables;
 mod show_grants;
+mod storage;
 mod tags;
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,9 @@ pub use layout::{Layout, recognise};
 const RECIPES: &[&Recipe] = &[
     &brickhound::VERTICES,
     &brickhound::EDGES,
+    &storage::MOUNTS,
+    &storage::SECRET_ACLS,
+    &storage::IDENTITIES,
     &show_grants::PER_USER,
     &show_grants::SHOW_GRANTS,
     &privileges::TABLE,

@@ -5,8 +5,9 @@ mod draft;
 mod graph;
 mod nameless;
 mod places;
+mod secret_scopes;
 
-use grantmap_model::{Builder, Column, Origin};
+use grantmap_model::{Builder, Column, ObjectId, Origin, SourceId};
 
 use crate::{Question, input};
 pub use directory::{Directory, Page, Reference};
@@ -19,6 +20,8 @@ pub struct Unsettled {
     pub graph: Graph,
     drafts: Vec<Draft>,
     nameless_tables: Vec<(Origin, Vec<Column>)>,
+    /// Each list of a secret scope's permissions that does not name its scope.
+    pub nameless_scopes: Vec<(SourceId, ObjectId)>,
     questions: Vec<Question>,
 }
 
@@ -46,7 +49,8 @@ impl Unsettled {
     pub fn settle(mut self, builder: &mut Builder) -> Vec<Question> {
         std::mem::take(&mut self.graph).join(builder);
         std::mem::take(&mut self.directory).join(builder);
-        let mut questions = places::settle(&self.drafts, builder);
+        let mut questions = secret_scopes::settle(&self.nameless_scopes, builder);
+        questions.extend(places::settle(&self.drafts, builder));
         questions.extend(nameless::settle(std::mem::take(&mut self.nameless_tables), builder));
         questions.into_iter().for_each(|question| self.ask(question));
         self.questions.sort_by(|a, b| a.file.cmp(&b.file));

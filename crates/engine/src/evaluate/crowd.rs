@@ -1,0 +1,67 @@
+//! A set of principals, some of whom are in it only as `Maybe`.
+
+use grantmap_model::ObjectId;
+use roaring::RoaringBitmap;
+
+use super::Sweep;
+use crate::{Action, Engine, PrincipalId, Route, Truth, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Crowd {
+    pub sure: RoaringBitmap,
+    /// Includes `sure`.
+    pub possible: RoaringBitmap,
+}
+
+impl Crowd {
+    /// Takes one truth for each principal, in order.
+    pub fn of(truths: impl IntoIterator<Item = Truth>) -> Self {
+        let truths: Vec<Truth> = truths.into_iter().collect();
+        let at_least = |least| (0..).zip(&truths).filter(|&(_, &truth)| truth >= least).map(|(id, _)| id).collect();
+        Self { sure: at_least(Truth::Yes), possible: at_least(Truth::Maybe) }
+    }
+
+    pub fn truth(&self, principal: PrincipalId) -> Truth {
+        Truth::from(self.sure.contains(principal.0)) | (Truth::Maybe & self.possible.contains(principal.0).into())
+    }
+
+    /// Adds the others, each no more surely than `cap`.
+    pub fn add(&mut self, others: &Self, cap: Truth) {
+        if cap >= Truth::Maybe {
+            self.possible |= &others.possible;
+        }
+        if cap == Truth::Yes {
+            self.sure |= &others.sure;
+        }
+    }
+
+    pub fn intersect(&mut self, others: &Self) {
+        self.sure &= &others.sure;
+        self.possible &= &others.possible;
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (PrincipalId, Truth)> {
+        self.possible.iter().map(|id| (PrincipalId(id), Truth::Maybe | self.sure.contains(id).into()))
+    }
+}
+
+impl Engine {
+    /// Those who can do this on route `direct`.
+    pub(crate) fn crowd_at(&self, object: ObjectId, action: Action) -> Crowd {
+        let audience = self.audience_by_rights(&mut Sweep::new(self, action), object);
+        Crowd::of(audience.into_iter().map(|outcome| Verdict::truth(outcome.on(Route::Direct))))
+    }
+
+    /// Whether the principal can sign in and act as `holder`.
+    pub(crate) fn acts_now_as(&self, principal: PrincipalId, holder: PrincipalId) -> Truth {
+        self.is_member(principal, holder) & self.principal(principal).active.into()
+    }
+
+    pub(crate) fn crowd_acting_as(&self, holder: PrincipalId) -> Crowd {
+        if self.principal(holder).is_group {
+            return Crowd::of(self.principal_ids().map(|principal| self.acts_now_as(principal, holder)));
+        }
+        let itself: RoaringBitmap = self.principal(holder).active.then_some(holder.0).into_iter().collect();
+        Crowd { sure: itself.clone(), possible: itself }
+    }
+}
