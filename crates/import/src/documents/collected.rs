@@ -112,7 +112,7 @@ fn read_reply(reply: &Value, facts: &mut Facts) {
         return;
     };
     for value in items.unwrap_or(std::slice::from_ref(reply)) {
-        (reader.read)(Item { value, is_listed: false }, facts);
+        (reader.read)(Item { value, is_listed: false, is_one_of_many: false }, facts);
     }
     reader.title.clone_into(&mut facts.source().recipe);
 }
