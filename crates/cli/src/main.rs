@@ -31,6 +31,7 @@ enum Command {
     Explain(answers::Explain),
     Grants(facts::Grants),
     Columns(facts::Columns),
+    Storage(facts::Storage),
     Import(facts::Import),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(grantmap completions bash)")]
@@ -49,6 +50,7 @@ impl Command {
             Self::Explain(command) => command.run()?,
             Self::Grants(command) => command.run()?,
             Self::Columns(command) => command.run()?,
+            Self::Storage(command) => command.run()?,
             Self::Import(command) => command.run()?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -8,6 +8,7 @@ mod hive;
 mod information_schema;
 mod scim;
 mod sheet;
+mod workspace;
 
 /// What to call the demo's snapshot.
 pub const NAME: &str = "Larkspur Outfitters (made-up demo)";
@@ -19,5 +20,6 @@ pub fn files() -> Vec<(&'static str, Vec<u8>)> {
     let mut files = scim::files();
     files.extend(information_schema::files());
     files.extend(hive::files());
+    files.extend(workspace::files());
     files
 }

@@ -77,6 +77,9 @@ fn groups(people: &[Person]) -> Vec<Value> {
             "meta": { "resourceType": if is_local { "WorkspaceGroup" } else { "Group" } },
             "members": members.iter().filter_map(member).collect::<Vec<_>>(),
         });
+        if *name == "data-platform" {
+            group["entitlements"] = json!([{ "value": "allow-cluster-create" }]);
+        }
         if !is_local && *name != "contractors" {
             group["externalId"] = format!("idp-{id}").into();
         }

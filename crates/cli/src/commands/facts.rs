@@ -50,6 +50,23 @@ impl Columns {
     }
 }
 
+/// List each storage location and the ways into it that go around the grants
+#[derive(Args)]
+#[command(after_help = "Example:\n  grantmap storage --demo")]
+pub struct Storage {
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    sources: Sources,
+}
+
+impl Storage {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.output.write(self.sources.engine()?.storage_sheet())?;
+        Ok(())
+    }
+}
+
 /// Merge exports into one snapshot file
 #[derive(Args)]
 #[command(after_help = "Example:\n  grantmap import --demo -o demo.json.gz")]

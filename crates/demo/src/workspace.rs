@@ -1,0 +1,21 @@
+//! Mounts, clusters, secret scopes and jobs: the ways around the grants.
+
+use crate::File;
+
+macro_rules! included {
+    ($($name:literal),*) => {
+        vec![$(($name, include_bytes!(concat!("../files/", $name)).to_vec())),*]
+    };
+}
+
+pub fn files() -> Vec<File> {
+    included![
+        "mounts.csv",
+        "clusters.jsonl",
+        "jobs.jsonl",
+        "permissions.jsonl",
+        "secret_acls.csv",
+        "storage_identities.csv",
+        "identity_roles.jsonl"
+    ]
+}
