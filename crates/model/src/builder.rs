@@ -1,6 +1,7 @@
 //! Collects facts in any order, with names in any spelling.
 
 mod drafts;
+mod edit;
 
 use std::ops::{Index, IndexMut};
 
@@ -23,8 +24,8 @@ pub struct Builder {
     recent: [ObjectId; 3],
     /// The table that last received a column.
     growing: ObjectId,
-    /// Drafts, and the objects that took their facts.
-    merged: HashMap<ObjectId, ObjectId>,
+    /// Drafts and removed objects, each with the object that took its facts, if any.
+    merged: HashMap<ObjectId, Option<ObjectId>>,
 }
 
 impl Default for Builder {

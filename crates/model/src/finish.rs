@@ -72,13 +72,7 @@ fn merge_object(facts: &mut Snapshot, id: ObjectId) {
     if let Some(details) = &mut object.details {
         merge_details(details, strings);
     }
-    for [kept, other] in column::merge(&mut object.columns, strings) {
-        facts.disagreements.push(Disagreement {
-            subject: format!("{}.{}", facts.full_name(id), &facts[kept.name]),
-            field: "type".to_owned(),
-            values: [kept, other].map(|column| (facts[column.data_type].to_owned(), column.origin)),
-        });
-    }
+    merge_columns(facts, id);
     for at in 1..facts[id].attributes.len() {
         let pair = [facts[id].attributes[at - 1], facts[id].attributes[at]];
         if let Some(field) = single_valued(pair[0].key).filter(|_| pair[0].key == pair[1].key) {
@@ -88,6 +82,16 @@ fn merge_object(facts: &mut Snapshot, id: ObjectId) {
                 values: pair.map(|attribute| (facts[attribute.value].to_owned(), attribute.origin)),
             });
         }
+    }
+}
+
+pub(crate) fn merge_columns(facts: &mut Snapshot, id: ObjectId) {
+    for [kept, other] in column::merge(&mut facts.objects[id.index()].columns, &facts.strings) {
+        facts.disagreements.push(Disagreement {
+            subject: format!("{}.{}", facts.full_name(id), &facts[kept.name]),
+            field: "type".to_owned(),
+            values: [kept, other].map(|column| (facts[column.data_type].to_owned(), column.origin)),
+        });
     }
 }
 

@@ -9,6 +9,7 @@ mod parse;
 mod passage;
 mod policy;
 mod references;
+mod script;
 
 pub use analysis::{Analyzer, Derivation, Flow, Returned};
 pub use condition::{Condition, Holds, ReaderTest, TestKind};
@@ -18,3 +19,4 @@ pub use parse::QueryError;
 pub use passage::{Form, Kept, Passage};
 pub use policy::tag_condition;
 pub use references::{Reference, References, body_references, references};
+pub use script::{NotebookError, Refusal, SCRIPT_RECIPE, Script, is_script, run_scripts};

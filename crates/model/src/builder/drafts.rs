@@ -15,31 +15,33 @@ impl Builder {
         let Object { parent, kind, name, .. } = self[draft];
         let facts = std::mem::replace(&mut self[draft], Object { parent, kind, name, ..Object::default() });
         self.add_facts(into, facts);
-        self.merged.insert(draft, into);
+        self.merged.insert(draft, Some(into));
     }
 
-    /// Removes what was merged. Object ids from before no longer hold.
+    /// Removes what was merged or dropped, and redirects or removes the links to it. Object ids from before no longer hold.
     pub fn drop_merged(&mut self) {
-        let merged = std::mem::take(&mut self.merged);
-        if merged.is_empty() {
+        if self.merged.is_empty() {
             return;
         }
-        let mut new_ids = vec![ObjectId::METASTORE; self.facts.objects.len()];
-        for (place, id) in self.object_ids().filter(|id| !merged.contains_key(id)).enumerate() {
-            new_ids[id.index()] = ObjectId(place as u32);
+        let mut new_ids = vec![None; self.facts.objects.len()];
+        for (place, id) in self.object_ids().filter(|&id| !self.is_removed(id)).enumerate() {
+            new_ids[id.index()] = Some(ObjectId(place as u32));
         }
-        let renumber = |id: ObjectId| new_ids[merged.get(&id).unwrap_or(&id).index()];
-        let mut old_ids = self.object_ids();
-        self.facts.objects.retain(|_| old_ids.next().is_some_and(|id| !merged.contains_key(&id)));
+        let merged = std::mem::take(&mut self.merged);
+        let renumber = |id: ObjectId| std::iter::successors(Some(id), |id| *merged.get(id)?).find_map(|id| new_ids[id.index()]);
+        let mut stays = new_ids.iter().map(Option::is_some);
+        self.facts.objects.retain(|_| stays.next() == Some(true));
         for object in &mut self.facts.objects {
-            object.parent = renumber(object.parent);
-            for link in object.details.iter_mut().flat_map(|details| &mut details.links) {
-                link.source = renumber(link.source);
+            object.parent = renumber(object.parent).unwrap_or_default();
+            if let Some(details) = &mut object.details {
+                details.links.retain_mut(|link| renumber(link.source).map(|source| link.source = source).is_some());
             }
         }
-        let kept = std::mem::take(&mut self.ids).into_iter().filter(|(parent, _)| !merged.contains_key(parent));
-        self.ids = kept.map(|(parent, children)| (renumber(parent), children)).collect();
-        self.ids.values_mut().flat_map(|children| children.values_mut()).for_each(|id| *id = renumber(*id));
+        let old = std::mem::take(&mut self.ids).into_iter();
+        self.ids = old.filter_map(|(parent, children)| Some((new_ids[parent.index()]?, children))).collect();
+        for children in self.ids.values_mut() {
+            children.retain(|_, id| renumber(*id).map(|new| *id = new).is_some());
+        }
         self.recent = [ObjectId::METASTORE; 3];
         self.growing = ObjectId::METASTORE;
     }

@@ -180,3 +180,7 @@ impl Walk<'_> {
         Some(value.knowing(Known::Probed(Rc::new(Probed { input: input.to_vec(), results, depth: depth + 1 }))))
     }
 }
+
+pub(crate) fn is_builtin(function: &str) -> bool {
+    passage_of(function).is_some()
+}

@@ -7,7 +7,7 @@ use sqlparser::ast::{Expr, Function, FunctionArg, FunctionArgExpr, FunctionArgum
 
 use super::{
     Flow, Result, Walk,
-    builtins::passage_of,
+    builtins::is_builtin,
     query::parts,
     scope::{Field, Relation, Scope},
     value::{Known, Value},
@@ -46,7 +46,7 @@ impl Walk<'_> {
     /// A built-in function hides a user's function of the same name.
     pub(super) fn find_function(&self, name: &[&str]) -> Option<ObjectId> {
         let name: Vec<String> = name.iter().map(|part| part.to_lowercase()).collect();
-        let is_builtin = matches!(&*name, [only] if passage_of(only).is_some());
+        let is_builtin = matches!(&*name, [only] if is_builtin(only));
         (!is_builtin).then(|| resolve(self.facts, self.within, ObjectKind::Function, &name)).flatten()
     }
 

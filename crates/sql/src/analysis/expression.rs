@@ -83,7 +83,7 @@ impl Walk<'_> {
                 let found = scope.find(name).filter(|_| !word.to_lowercase().ends_with("_user"));
                 found.unwrap_or_else(|| self.builtin(&word.to_lowercase(), Vec::new()))
             }
-            _ => scope.find(name).unwrap_or_else(|| scope.anything()),
+            _ => scope.find(name).unwrap_or_else(|| scope.anything(name)),
         }
     }
 
@@ -259,6 +259,9 @@ pub(super) fn logic<const N: usize>(operands: [Value; N], combine: impl FnOnce([
 }
 
 pub(super) fn reader_test(kind: TestKind, name: &str, function: Option<ObjectId>) -> Condition {
+    if name.contains("${") {
+        return Condition::Unknown;
+    }
     Condition::Test(Arc::new(ReaderTest { kind, name: names::principal(name).into_owned(), function }))
 }
 

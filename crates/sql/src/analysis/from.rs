@@ -126,11 +126,7 @@ impl Walk<'_> {
         let arguments = self.arguments(arguments, scope)?;
         let function = name.join(".").to_lowercase();
         if let Some(function) = self.find_function(name) {
-            let returned = self.user_function(function, arguments)?;
-            // The declared names of its columns may differ from those in its body.
-            let rest = vec![Field::new(ColumnName::rest(), returned.everything(Passage::Unknown))];
-            let declared = self.analyzer.recorded(self.facts, function);
-            return Ok(if declared.is_empty() { Relation { rest, ..returned } } else { returned.renamed(declared) });
+            return self.user_function(function, arguments);
         }
         let mut value = self.builtin(&function, arguments.into_iter().map(|argument| argument.1).collect());
         let makes_its_own_rows = ["range", "inline", "stack", "json_tuple", "read_", "cloud_files"];

@@ -15,6 +15,7 @@ use foldhash::{HashMap, HashSet};
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind, Sym};
 use sqlparser::ast::Query;
 
+pub(crate) use self::builtins::is_builtin;
 pub use self::value::Flow;
 use self::{
     probe::Interpreter,

@@ -1,6 +1,6 @@
 //! Which column a name means.
 
-use super::value::{Known, Value};
+use super::value::{Flow, Known, Value};
 use crate::{ColumnName, Passage};
 
 /// The columns of a table, subquery or join.
@@ -141,9 +141,11 @@ impl<'a> Scope<'a> {
         (!candidates.is_empty()).then(|| Value::any_of(candidates))
     }
 
-    /// What an expression that cannot be followed may hold.
-    pub fn anything(&self) -> Value {
-        Value::of(self.relations().map(|relation| relation.everything(Passage::Same)), Passage::Unknown)
+    /// What a name may hold that no table in reach is known to have.
+    pub fn anything(&self, name: &[&str]) -> Value {
+        let missing = Flow::new(Flow::UNLOADED, name.join(".").as_str().into(), Passage::Unknown);
+        let known = self.relations().map(|relation| relation.everything(Passage::Same));
+        Value::of(known.chain([missing.into()]), Passage::Unknown)
     }
 
     /// `*`, `table.*` or `struct.*`
@@ -156,7 +158,7 @@ impl<'a> Scope<'a> {
         if let Some(relation) = self.relations().find(|relation| relation.fields().any(|field| field.is_of(table))) {
             return Relation { columns: pick(&relation.columns), rest: pick(&relation.rest) };
         }
-        spread(self.find(parts).unwrap_or_else(|| self.anything()))
+        spread(self.find(parts).unwrap_or_else(|| self.anything(parts)))
     }
 }
 
