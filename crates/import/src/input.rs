@@ -15,6 +15,8 @@ pub struct Input {
     /// readable.
     pub name: String,
     pub size: u64,
+    /// Its place among the inputs as given, which is the order in which scripts run.
+    pub(crate) position: usize,
     open: Rc<Open>,
 }
 
@@ -26,7 +28,7 @@ impl Input {
         size: u64,
         open: impl Fn() -> io::Result<R> + 'static,
     ) -> Self {
-        Self { name: name.into(), size, open: Rc::new(move || Ok(Box::new(open()?))) }
+        Self { name: name.into(), size, position: 0, open: Rc::new(move || Ok(Box::new(open()?))) }
     }
 
     pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
@@ -67,6 +69,7 @@ impl AsRef<[u8]> for Shared {
 
 /// An order that does not depend on the order given.
 pub(crate) fn in_order(mut inputs: Vec<Input>) -> Vec<Input> {
+    inputs.iter_mut().enumerate().for_each(|(position, input)| input.position = position);
     inputs.sort_by(|a, b| (&a.name, a.size).cmp(&(&b.name, b.size)));
     for namesakes in inputs.chunk_by_mut(|a, b| a.name == b.name && a.size == b.size) {
         // A file that cannot be opened is reported when its turn comes.

@@ -43,7 +43,8 @@ pub struct Imported {
     pub questions: Vec<Question>,
 }
 
-/// Merges the files into one snapshot, whatever their order. If any cannot be read, every such file is reported.
+/// Merges the files into one snapshot, whatever their order; scripts then run in the order given.
+/// If any cannot be read, every such file is reported.
 pub fn import(inputs: impl IntoIterator<Item = Input>, options: &Options) -> Result<Imported, ImportError> {
     let mut session = session::Session::new(options);
     for input in input::in_order(inputs.into_iter().collect()) {

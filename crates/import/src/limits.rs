@@ -8,6 +8,7 @@ pub const FILE_BYTES: u64 = 2_000 * MB;
 pub const HELD_BYTES: u64 = 1_000 * MB;
 /// One JSON value, or a text with drawn tables in it.
 pub const DOCUMENT_BYTES: u64 = 128 * MB;
+pub const SCRIPT_BYTES: u64 = 50 * MB;
 pub const ROW_BYTES: u64 = 16 * MB;
 pub const COLUMNS: usize = 2_000;
 /// Archives within archives.

@@ -3,6 +3,7 @@
 use std::{cell::Cell, io::Read};
 
 use grantmap_model::{Builder, Snapshot, Source};
+use grantmap_sql::Script;
 
 use crate::{
     ImportError, Imported, Input, NOT_USED, Options, Problem, documents,
@@ -26,6 +27,10 @@ pub struct Session<'a> {
     has_facts: bool,
     unsettled: Unsettled,
     workspaces: documents::collected::Workspaces,
+    /// Held back until everything else is read, each with the position of its input.
+    scripts: Vec<(usize, Script)>,
+    /// That of the input being read.
+    position: usize,
     problems: Vec<Problem>,
     /// Files that are no exports. They become problems if there is nothing else.
     unrelated: Vec<(Source, Option<Problem>)>,
@@ -40,12 +45,15 @@ impl<'a> Session<'a> {
             has_facts: false,
             unsettled: Unsettled::default(),
             workspaces: Default::default(),
+            scripts: Vec::new(),
+            position: 0,
             problems: Vec::new(),
             unrelated: Vec::new(),
         }
     }
 
     pub fn read_input(&mut self, input: &Input) {
+        self.position = input.position;
         if self.is_wanted(&input.name, input.size) {
             match input.open() {
                 Ok(mut reader) => self.read_file(
@@ -77,7 +85,7 @@ impl<'a> Session<'a> {
         // A workbook or a report may hold tables of any kind beside the ones that matter.
         let mut strangers = Vec::new();
         let mut is_used = false;
-        let read = formats::read(reader, nesting, &mut |Part { format, label }, content| {
+        let read = formats::read(name, reader, nesting, &mut |Part { format, label }, content| {
             let name = label.as_ref().map_or(name.to_owned(), |label| format!("{name}#{label}"));
             if self.options.ignores(&name) {
                 self.unrelated.push((unused(&name, bytes, LEFT_OUT), None));
@@ -113,6 +121,7 @@ impl<'a> Session<'a> {
                     self.read_file(&name, bytes, reader, nesting);
                 }
             }
+            Content::Script(text) => self.add_script(&source.name, &text)?,
         }
         Ok(())
     }
@@ -142,6 +151,20 @@ impl<'a> Session<'a> {
         self.start_building();
         let answer = self.options.answer_for(&source.name);
         Facts::new(&mut self.builder, &mut self.unsettled, source, answer)
+    }
+
+    fn add_script(&mut self, name: &str, text: &str) -> Result<(), Fault> {
+        if text.len() as u64 > limits::SCRIPT_BYTES {
+            return Err(Fault::too_large("The script", limits::SCRIPT_BYTES));
+        }
+        let script =
+            Script::new(name, text).map_err(|error| Fault::new(error.to_string(), crate::error::EXPORT_AGAIN))?;
+        if !script.has_statements() {
+            return Err(Fault::foreign("It holds no SQL statement."));
+        }
+        self.start_building();
+        self.scripts.push((self.position, script));
+        Ok(())
     }
 
     fn add_snapshot(&mut self, snapshot: Snapshot) {
@@ -184,6 +207,11 @@ impl<'a> Session<'a> {
         }
         self.workspaces.merge_into(&mut self.builder);
         let questions = self.unsettled.settle(&mut self.builder);
+        if !self.scripts.is_empty() {
+            self.scripts.sort_by(|a, b| (a.0, a.1.name()).cmp(&(b.0, b.1.name())));
+            let scripts: Vec<Script> = self.scripts.into_iter().map(|(_, script)| script).collect();
+            grantmap_sql::run_scripts(&mut self.builder, &scripts);
+        }
         let mut snapshot = self.lone.unwrap_or_else(|| self.builder.finish());
         snapshot.sources.extend(self.unrelated.into_iter().map(|(source, _)| source));
         Ok(Imported { snapshot, questions })

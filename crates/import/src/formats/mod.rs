@@ -36,6 +36,8 @@ pub enum Content<'a> {
         reader: &'a mut dyn Read,
         nesting: Nesting<'a>,
     },
+    /// SQL, a notebook, or code that runs SQL.
+    Script(String),
 }
 
 /// How some content was stored.
@@ -54,14 +56,14 @@ impl Part {
 pub type Visit<'a> = dyn FnMut(Part, Content) -> Result<(), Fault> + 'a;
 
 /// Tells the format by the first bytes, and passes on the content.
-pub fn read(reader: &mut dyn Read, nesting: Nesting, visit: &mut Visit) -> Result<(), Fault> {
+pub fn read(name: &str, reader: &mut dyn Read, nesting: Nesting, visit: &mut Visit) -> Result<(), Fault> {
     let mut head = Vec::new();
     reader.take(4096).read_to_end(&mut head)?;
     let mut reader = head.chain(reader);
     match head.as_slice() {
         [0x1f, 0x8b, ..] => {
             let nesting = nesting.deeper()?;
-            read(&mut nesting.counted(MultiGzDecoder::new(reader)), nesting, &mut |part, content| {
+            read(name, &mut nesting.counted(MultiGzDecoder::new(reader)), nesting, &mut |part, content| {
                 visit(Part { format: format!("{}, gzip", part.format), ..part }, content)
             })
         }
@@ -79,11 +81,14 @@ pub fn read(reader: &mut dyn Read, nesting: Nesting, visit: &mut Visit) -> Resul
             let snapshot = Snapshot::from_json(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))?;
             visit(Part::whole("snapshot"), Content::Snapshot(Box::new(snapshot)))
         }
-        _ => read_text(Text::open(&mut reader)?, visit),
+        _ => read_text(name, Text::open(&mut reader)?, visit),
     }
 }
 
-fn read_text(text: Text, visit: &mut Visit) -> Result<(), Fault> {
+fn read_text(name: &str, text: Text, visit: &mut Visit) -> Result<(), Fault> {
+    if grantmap_sql::is_script(name, &text.pending) {
+        return visit(Part::whole("SQL"), Content::Script(text.read_all()?));
+    }
     if json::starts(&text.pending) {
         return visit(Part::whole("JSON"), Content::Json(Json::new(text)));
     }

@@ -28,7 +28,8 @@ impl Builder {
             new_ids[id.index()] = Some(ObjectId(place as u32));
         }
         let merged = std::mem::take(&mut self.merged);
-        let renumber = |id: ObjectId| std::iter::successors(Some(id), |id| *merged.get(id)?).find_map(|id| new_ids[id.index()]);
+        let renumber =
+            |id: ObjectId| std::iter::successors(Some(id), |id| *merged.get(id)?).find_map(|id| new_ids[id.index()]);
         let mut stays = new_ids.iter().map(Option::is_some);
         self.facts.objects.retain(|_| stays.next() == Some(true));
         for object in &mut self.facts.objects {

@@ -1,7 +1,5 @@
 //! Taking facts back, as a script does. Exports only ever add.
 
-
-
 use super::Builder;
 use crate::{AttributeKey, Extent, ObjectId, ObjectKind, Origin, Sym, Topic, finish, names};
 

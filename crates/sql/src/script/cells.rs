@@ -26,9 +26,9 @@ pub struct NotebookError(#[from] serde_json::Error);
 
 const HEADER: &str = "Databricks notebook source";
 
-/// Whether a file is a script, by its first few thousand characters or else by its name.
-pub fn is_script(name: &str, head: &str) -> bool {
-    let head = head.trim_start_matches('\u{feff}').trim_start();
+/// Whether a file is a script, by how its text starts or else by its name.
+pub fn is_script(name: &str, text: &str) -> bool {
+    let head = text[..text.floor_char_boundary(16_384)].trim_start_matches('\u{feff}').trim_start();
     let ending = ending(name);
     let is_code = matches!(&*ending, "py" | "scala" | "");
     head.lines().next().is_some_and(|first| first.trim_end().ends_with(HEADER))

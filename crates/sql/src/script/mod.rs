@@ -91,6 +91,10 @@ impl Script {
         Ok(Self { source, cells })
     }
 
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
     /// Whether it holds any statement at all.
     pub fn has_statements(&self) -> bool {
         self.cells.sql.iter().any(|cell| !tokenize(&cell.text).is_empty())
