@@ -12,6 +12,8 @@
 //! | An object | [`Engine::object_profile`], [`Engine::grants_affecting`], [`Engine::column_row`], [`unfold`] |
 //! | Search and lists | [`Engine::search`], [`Engine::columns_page`], [`Engine::principals_matching`], [`Engine::objects_matching`] |
 //! | Storage locations and the ways in | [`Engine::locations`], [`Engine::location`], [`Engine::open_ways`] |
+//! | Lineage | [`Engine::lineage_sources`], [`Engine::lineage_targets`], [`Engine::column_links_into`], [`Engine::column_marks`]; at any distance, [`Engine::table_lineage`], [`Engine::column_lineage`] |
+//! | Masks and sensitive data | [`Engine::exposure`], [`Engine::view_as`], [`Engine::sensitive_columns`], [`Engine::raw_exposures`] |
 //! | CSV | [`Engine::answers_sheet`], [`Engine::grants_sheet`], [`Engine::columns_sheet`], then [`Sheet::write_csv`] |
 //! | A graph, laid out | [`Engine::access_picture`], [`Engine::lineage_picture`] |
 //! | What is wrong | [`Engine::findings`], [`Engine::privileged`], [`Engine::accounts`] |
@@ -30,8 +32,10 @@ mod escalation;
 mod evaluate;
 mod explain;
 mod export;
+mod exposure;
 pub mod findings;
 mod graph;
+mod lineage;
 mod lookup;
 mod matrix;
 mod overview;
@@ -59,6 +63,11 @@ pub use crate::{
     evaluate::{Reach, Run},
     explain::{Check, Evidence, Explanation, Reasoning},
     export::{ANSWER_HEADER, Row, Sheet},
+    exposure::{
+        Basis, ColumnCopy, ColumnMark, Exposure, Level, RawExposure, Readers, SensitiveColumn, Sensitivity,
+        SensitivitySettings, TableAsSeen,
+    },
+    lineage::{ColumnLink, ColumnRef, Direction, Effect, LineageKind, TableLink},
     lookup::{LookupError, ObjectRef, PrincipalRef},
     matrix::{
         Cell, Matrix, MatrixColumn, MatrixFilter, MatrixLayout, MatrixQuery, MatrixRow, MatrixSort, Tally, Viewport,
@@ -88,6 +97,8 @@ pub struct Engine {
     storage: Storage,
     escalation: Escalation,
     search: OnceLock<SearchIndex>,
+    lineage: OnceLock<lineage::Lineage>,
+    exposures: exposure::Exposures,
 }
 
 impl Engine {
@@ -108,6 +119,8 @@ impl Engine {
             storage: Storage::default(),
             escalation: Escalation::default(),
             search: OnceLock::new(),
+            lineage: OnceLock::new(),
+            exposures: exposure::Exposures::default(),
         };
         engine.connect_views();
         engine.connect_storage();

@@ -29,9 +29,9 @@ impl Views {
 
 /// A view's sources: those that it names, and those that it may read through a function or was once seen to read.
 #[derive(Default)]
-struct Sources {
-    named: Vec<ObjectId>,
-    possible: Vec<ObjectId>,
+pub(crate) struct Sources {
+    pub named: Vec<ObjectId>,
+    pub possible: Vec<ObjectId>,
 }
 
 impl Engine {
@@ -73,7 +73,7 @@ impl Engine {
         self.views.feeding.dedup();
     }
 
-    fn sources(&self, view: ObjectId) -> Sources {
+    pub(crate) fn sources(&self, view: ObjectId) -> Sources {
         let mut sources = Sources::default();
         let mut called = Vec::new();
         self.direct_sources(view, &mut sources.named, &mut called);
@@ -103,15 +103,19 @@ impl Engine {
                 _ => {}
             }
         }
-        let definition = self.snapshot.attribute(id, AttributeKey::Definition);
-        let is_function = self.snapshot[id].kind == ObjectKind::Function;
-        let found =
-            if is_function { grantmap_sql::body_references(definition) } else { grantmap_sql::references(definition) };
-        let resolve = |kind, reference: &grantmap_sql::Reference| {
-            grantmap_sql::resolve(&self.snapshot, id, kind, &reference.name)
-        };
-        tables.extend(found.tables.iter().filter_map(|reference| resolve(ObjectKind::Table, reference)));
-        functions.extend(found.functions.iter().filter_map(|reference| resolve(ObjectKind::Function, reference)));
+        for definition in self.snapshot[id].queries().map(|query| &self.snapshot[query.value]) {
+            let is_function = self.snapshot[id].kind == ObjectKind::Function;
+            let found = if is_function {
+                grantmap_sql::body_references(definition)
+            } else {
+                grantmap_sql::references(definition)
+            };
+            let resolve = |kind, reference: &grantmap_sql::Reference| {
+                grantmap_sql::resolve(&self.snapshot, id, kind, &reference.name)
+            };
+            tables.extend(found.tables.iter().filter_map(|reference| resolve(ObjectKind::Table, reference)));
+            functions.extend(found.functions.iter().filter_map(|reference| resolve(ObjectKind::Function, reference)));
+        }
     }
 
     /// Whether each Unity Catalog view can run: its owner must read every source, and each of those must run too.

@@ -162,6 +162,11 @@ impl Object {
         self.attributes_of(key).next().map_or(Sym::EMPTY, |attribute| attribute.value)
     }
 
+    /// Its definition, and the queries that loaded it.
+    pub fn queries(&self) -> impl Iterator<Item = &Attribute> {
+        self.attributes.iter().filter(|it| matches!(it.key, AttributeKey::Definition | AttributeKey::LoadedBy))
+    }
+
     pub fn details(&self) -> &Details {
         self.details.as_deref().unwrap_or(Details::NONE)
     }

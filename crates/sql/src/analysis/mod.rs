@@ -70,8 +70,7 @@ impl Analyzer {
         let recorded = self.recorded(facts, id);
         let is_view = facts.value(id, AttributeKey::Type).ends_with("VIEW");
         let (mut whole, mut problem) = (None, None);
-        let keys = [AttributeKey::Definition, AttributeKey::LoadedBy];
-        for definition in keys.into_iter().flat_map(|key| facts.get(id).attributes_of(key)) {
+        for definition in facts.get(id).queries() {
             let (mut part, trouble) = self.relation(facts, id, facts.string(definition.value));
             problem = problem.or(trouble);
             // A view may give its columns other names than its query does.
