@@ -14,6 +14,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Keeping {
     file: RwSignal<Option<File>, LocalStorage>,
+    is_looking: RwSignal<bool>,
     estate: Estate,
 }
 
@@ -26,8 +27,11 @@ pub fn snapshot_file_name(estate: Estate) -> String {
 
 impl Keeping {
     pub fn find() -> Self {
-        let keeping = Self { file: RwSignal::new_local(None), estate: estate() };
-        spawn_local(async move { _ = keeping.file.try_set(kept::find().await) });
+        let keeping = Self { file: RwSignal::new_local(None), is_looking: RwSignal::new(true), estate: estate() };
+        spawn_local(async move {
+            keeping.file.try_set(kept::find().await);
+            keeping.is_looking.try_set(false);
+        });
         keeping
     }
 
@@ -52,7 +56,7 @@ impl Keeping {
 
     /// What is kept, if anything, with a button to forget it and, if `can_open`, one to open it.
     pub fn offer(self, can_open: bool) -> AnyView {
-        ui::live(move || {
+        let kept = ui::live(move || {
             let Some(file) = self.file.get() else { return ().into_any() };
             let kept_at = String::from(js_sys::Date::new(&file.last_modified().into()).to_iso_string());
             let (name, facts) =
@@ -67,6 +71,7 @@ impl Keeping {
                 </div>
             }
             .into_any()
-        })
+        });
+        view! { <div class="keeping" aria-busy=move || self.is_looking.get().to_string()>{kept}</div> }.into_any()
     }
 }

@@ -52,7 +52,7 @@ pub fn page() -> AnyView {
     (
         ui::heading(
             "Coverage",
-            "An empty cell means no access by anything that was loaded. This is what was.",
+            "An empty cell means no access by anything that was loaded, so check here what was left out.",
             ().into_any(),
         ),
         table("Inputs that decide verdicts", "Where one is missing, the answer is unknown", true),

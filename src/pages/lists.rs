@@ -44,7 +44,7 @@ pub fn access(subject: Subject) -> AnyView {
             ui::text(words::capital(row.action.keyword())),
             verdicts::badge(Some(row.verdict)),
             ui::muted(verdicts::route_words(row.route)),
-            view! { <a class="clip" href=why title=row.via.clone()>{row.via.clone()}</a> }.into_any(),
+            view! { <a class="clip why" href=why title=row.via.clone()>{row.via.clone()}</a> }.into_any(),
         ]
     };
     let export = move || estate.download(Export::Access(request(Span::default())), "access.csv".to_owned());

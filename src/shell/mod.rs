@@ -92,7 +92,7 @@ fn current_page() -> AnyView {
         });
         page.map_or_else(not_found, |page| (page.view)())
     };
-    view! { <main tabindex="-1">{ui::afresh(subject, page)}</main> }.into_any()
+    view! { <main tabindex="0">{ui::afresh(subject, page)}</main> }.into_any()
 }
 
 fn not_found() -> AnyView {

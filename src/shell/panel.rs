@@ -72,14 +72,20 @@ fn content(explained: &Explained) -> AnyView {
     let inside = explained.inside.as_ref().map(|rows| inside(explained, rows));
     let graph = graph::access_address(Some(&explained.principal), Some(&explained.object), explained.action);
     let graph = view! { <div class="toolbar">{ui::link_button(Icon::GRAPH, "Show as a graph", graph)}</div> };
-    (routes.into_iter().map(reasoning).collect_view(), inside, graph).into_any()
+    let sections = routes.iter().enumerate().map(|(at, it)| reasoning(it, if at == 0 { &routes[1..] } else { &[] }));
+    (sections.collect_view(), inside, graph).into_any()
 }
 
-fn reasoning(reasoning: &Reasoning) -> AnyView {
+/// `below` are the routes that follow, which are announced at the top.
+fn reasoning(reasoning: &Reasoning, below: &[&Reasoning]) -> AnyView {
+    let also = below.iter().filter(|other| other.verdict.is_some()).map(|other| {
+        let route = verdicts::route_words(other.route).to_ascii_lowercase();
+        verdicts::labelled(other.verdict, format!("Also {} {route}", verdicts::word(other.verdict)))
+    });
     let route = (reasoning.route != Route::Direct).then(|| ui::badge(verdicts::route_words(reasoning.route)));
     view! {
         <section>
-            <div class="toolbar">{verdicts::badge(reasoning.verdict)}{route}</div>
+            <div class="toolbar">{verdicts::badge(reasoning.verdict)}{route}{also.collect_view()}</div>
             <h2 aria-live="polite">{names::phrase(&reasoning.headline)}</h2>
             <ol class="chain">{reasoning.checks.iter().map(check).collect_view()}</ol>
             {reasoning.caveats.iter().cloned().map(ui::caution).collect_view()}

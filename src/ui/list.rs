@@ -73,6 +73,10 @@ impl List {
             event.prevent_default();
             rows.scroll_by(step * ROW_PX);
         };
+        let total = move || match rows.count.get() {
+            0 if is_busy.get() => "Loading…".to_owned(),
+            count => words::counted(count as u64, noun),
+        };
         let table = view! {
             <div
                 role="table"
@@ -90,7 +94,7 @@ impl List {
         view! {
             <div class="card list">
                 {scroller(rows, None, table.into_any())}
-                <footer role="status">{move || words::counted(rows.count.get() as u64, noun)}</footer>
+                <footer role="status">{total}</footer>
             </div>
         }
         .into_any()

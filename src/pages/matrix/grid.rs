@@ -88,12 +88,11 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
         _ => None,
     };
     let size = move || {
+        shown.read().as_ref()?;
         let [rows, columns] = [rows, columns].map(|axis| axis.count.get() as u64);
-        format!(
-            "{}, {}",
-            words::counted(rows, ["principal", "principals"]),
-            words::counted(columns, ["column", "columns"])
-        )
+        let (rows, columns) =
+            (words::counted(rows, ["principal", "principals"]), words::counted(columns, ["column", "columns"]));
+        Some(format!("{rows}, {columns}"))
     };
     view! {
         <div class="corner">{corner()}</div>
@@ -182,7 +181,7 @@ impl Grid {
                 // The panel narrows the grid, which may cover the cell.
                 request_animation_frame(move || {
                     request_animation_frame(move || {
-                        _ = self.cursor.try_get().map(|at| at.reveal(self.rows, self.columns))
+                        _ = self.cursor.try_get_untracked().map(|at| at.reveal(self.rows, self.columns))
                     });
                 });
             }

@@ -73,7 +73,7 @@ fn footer() -> AnyView {
     view! {
         {ui::switch("full-rows", "Hide empty rows")}
         {ui::switch("full-columns", "Hide empty columns")}
-        <span class="legend push">{[Verdict::Allowed, Verdict::Blocked, Verdict::Unknown].map(key)}</span>
+        <span class="legend push">{[Verdict::Allowed, Verdict::Blocked, Verdict::Unknown].map(key)}<span class="key">"+ more by another route"</span></span>
     }
     .into_any()
 }

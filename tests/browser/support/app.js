@@ -21,9 +21,10 @@ after(async () => {
 });
 
 /** A test that starts on the empty page. It also fails on any error in the page, or any request beyond the site. */
-export function task(name, run, options = {}) {
+export function task(name, run, { browserArgs, ...options } = {}) {
   test(name, async () => {
-    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    const own = browserArgs && (await launch(browserArgs));
+    const context = await (own ?? browser).newContext({ viewport: { width: 1440, height: 900 }, ...options });
     context.setDefaultTimeout(20_000);
     const faults = [];
     context.on("request", (request) => {
@@ -37,7 +38,7 @@ export function task(name, run, options = {}) {
       await page.getByRole("heading", { name: "Drop files or folders here" }).waitFor();
       await run(page);
     } finally {
-      await context.close();
+      await (own ?? context).close();
       assert.deepEqual(faults, []);
     }
   });
@@ -91,3 +92,27 @@ export async function csvRows(file) {
   const [header, ...rows] = lines.map(cells);
   return rows.map((row) => Object.fromEntries(header.map((name, at) => [name, row[at]])));
 }
+
+/** The matrix's cells on screen, as `{principal: {object: words}}`. */
+export function matrix(page) {
+  return page.getByRole("grid").evaluate((grid) => {
+    const [head, ...rows] = [...grid.querySelectorAll("[role=row]")].map((row) => [...row.children]);
+    const cells = (row) => Object.fromEntries(row.map((cell, at) => [head[at].ariaLabel, cell.ariaLabel]).slice(1));
+    return Object.fromEntries(rows.map((row) => [row[0].querySelector("a").textContent, cells(row)]));
+  });
+}
+
+export async function cell(page, principal, object) {
+  const column = await page.getByRole("columnheader", { name: object, exact: true }).getAttribute("aria-colindex");
+  const row = page.getByRole("row").filter({ has: page.getByRole("link", { name: principal, exact: true }) });
+  return row.locator(`[aria-colindex="${column}"]`);
+}
+
+/** The text of each cell of the list on screen. */
+export async function listed(page) {
+  await settled(page);
+  const rows = page.locator("[role=table] [role=row]:has([role=cell])");
+  return rows.evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
+}
+
+export const panel = (page) => page.getByRole("complementary", { name: "Explanation" });
