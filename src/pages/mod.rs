@@ -12,6 +12,8 @@ mod overview;
 mod principal;
 mod principals;
 
+pub mod sensitive;
+
 use leptos::prelude::AnyView;
 
 use crate::ui::Icon;
@@ -42,6 +44,7 @@ pub const PAGES: &[Page] = &[
     Page { slug: "object", title: "Object", place: Place::Under("data"), view: object::page },
     Page { slug: "columns", title: "Columns", place: Place::Listed(Icon::COLUMNS), view: data::columns_page },
     Page { slug: "graph", title: "Graph", place: Place::Listed(Icon::GRAPH), view: graph::page },
+    Page { slug: "sensitive", title: "Sensitive data", place: Place::Listed(Icon::SHIELD), view: sensitive::page },
     Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
 ];
 

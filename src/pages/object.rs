@@ -5,7 +5,7 @@ use grantmap_model::{AttributeKey, ObjectKind};
 use grantmap_session::{AboutObject, Schema, SchemaLine, Subject};
 use leptos::prelude::*;
 
-use super::{data, graph, lists};
+use super::{data, graph, lists, sensitive::{self, marks}};
 use crate::{
     address::Address,
     ask::ask,
@@ -20,7 +20,7 @@ pub fn page() -> AnyView {
     let body = ui::afresh(shape, move |shape| match shape.as_ref().map(|(has_children, tab)| (has_children, &**tab)) {
         None => ().into_any(),
         Some((true, "")) => (filter_bar("Filter data"), data::objects(Some(key.get_value()))).into_any(),
-        Some((_, "columns")) => (filter_bar("Filter columns"), schema(key)).into_any(),
+        Some((_, "columns")) => schema(key),
         Some((_, "grants")) => lists::grants(Subject::Object(key.get_value())),
         Some((_, "definition")) => profile.show(|profile| {
             view! { <pre class="card">{attribute(profile, AttributeKey::Definition).map(str::to_owned)}</pre> }
@@ -78,25 +78,27 @@ fn head(profile: &ObjectProfile) -> AnyView {
 }
 
 fn schema(key: StoredValue<String>) -> AnyView {
-    let text = router().param("q");
+    let (text, marks) = (router().param("q"), marks::of(key));
     let list = List {
         label: "Columns",
         noun: ["column or field", "columns and fields"],
-        columns: &[("#", "32px"), ("Column", "3fr"), ("Type", "3fr"), ("Comment", "4fr")],
+        columns: &[("#", "32px"), ("Column", "3fr"), ("Type", "2fr"), ("Masks and tags", "4fr"), ("Comment", "3fr")],
         when_empty: "No such column was loaded for this table.",
     };
-    let cells = |line: &SchemaLine| match line {
+    let cells = move |line: &SchemaLine| match line {
         SchemaLine::Column(column) => {
             let flags =
                 [(column.partition, "partition"), (column.cluster, "clustered"), (!column.nullable, "not null")];
             let flags = flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| ui::badge(flag)).collect_view();
             let name = (ui::text(&column.name), flags).into_any();
-            vec![ui::muted(column.position.to_string()), name, ui::code(&column.data_type), ui::muted(&column.comment)]
+            vec![ui::muted(column.position.to_string()), name, ui::code(&column.data_type), marks::badges(marks, &column.name), ui::muted(&column.comment)]
         }
         SchemaLine::Field(field) => {
             let name = (ui::indent(field.depth.into()), ui::text(&field.name)).into_any();
-            vec![().into_any(), name, ui::code(&field.data_type), ().into_any()]
+            vec![().into_any(), name, ui::code(&field.data_type), ().into_any(), ().into_any()]
         }
     };
-    list.view(move |span| Schema { key: key.get_value(), text: text.get(), span }, cells)
+    let view_as = ui::link_button(Icon::EYE, "View as", sensitive::view_as_address("", &key.get_value()));
+    let bar = view! { <div class="toolbar">{ui::filter("q", "Filter columns")}{marks::badges(marks, "")}<span class="push">{view_as}</span></div> };
+    (bar, list.view(move |span| Schema { key: key.get_value(), text: text.get(), span }, cells)).into_any()
 }

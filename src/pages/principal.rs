@@ -4,7 +4,7 @@ use grantmap_engine::{Action, GroupPath, PrincipalRef, PrincipalType};
 use grantmap_session::{AboutPrincipal, Groups, Members, PrincipalFacts, Subject};
 use leptos::prelude::*;
 
-use super::{compare, graph, lists};
+use super::{compare, graph, lists, sensitive};
 use crate::{
     address::Address,
     ask::ask,
@@ -59,7 +59,8 @@ fn head(about: &PrincipalFacts) -> AnyView {
     let matrix = ui::link_button(Icon::MATRIX, "Show in the matrix", Address::to("matrix").with("q", &principal.name));
     let graph =
         ui::link_button(Icon::GRAPH, "Show as a graph", graph::access_address(Some(principal), None, Action::Read));
-    let matrix = (matrix, graph).into_any();
+    let view_as = ui::link_button(Icon::EYE, "View as", sensitive::view_as_address(&principal.name, ""));
+let matrix = (matrix, graph, view_as).into_any();
     let crumbs = vec![names::inline(Address::to("principals"), "Principals")];
     let facts = facts.into_iter().map(|(term, value)| (term, value.into_any())).collect();
     (

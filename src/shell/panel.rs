@@ -1,6 +1,6 @@
 //! The panel that explains the cell named by the address's `who`, `on` and `can`, on any page.
 
-use grantmap_engine::{Action, AnswerRow, Check, Evidence, Outcome, Reasoning, Route, Truth, Verdict};
+use grantmap_engine::{Action, AnswerRow, Check, Evidence, Exposure, Outcome, Reasoning, Route, Truth, Verdict};
 use grantmap_session::{Explain, Explained, Paged};
 use leptos::{ev, prelude::*};
 
@@ -8,7 +8,7 @@ use crate::{
     address::Address,
     ask::ask,
     browser,
-    pages::graph,
+    pages::{graph, sensitive},
     router::router,
     ui::{self, Icon, names, verdicts, words},
 };
@@ -72,12 +72,13 @@ fn content(explained: &Explained) -> AnyView {
     let inside = explained.inside.as_ref().map(|rows| inside(explained, rows));
     let graph = graph::access_address(Some(&explained.principal), Some(&explained.object), explained.action);
     let graph = view! { <div class="toolbar">{ui::link_button(Icon::GRAPH, "Show as a graph", graph)}</div> };
-    let sections = routes.iter().enumerate().map(|(at, it)| reasoning(it, if at == 0 { &routes[1..] } else { &[] }));
+    let sections = routes.iter().enumerate().map(|(at, it)| reasoning(it, if at == 0 { &routes[1..] } else { &[] }, &explained.withheld));
     (sections.collect_view(), inside, graph).into_any()
 }
 
 /// `below` are the routes that follow, which are announced at the top.
-fn reasoning(reasoning: &Reasoning, below: &[&Reasoning]) -> AnyView {
+fn reasoning(reasoning: &Reasoning, below: &[&Reasoning], withheld: &[Exposure]) -> AnyView {
+    let withheld = sensitive::marks::withheld(withheld).filter(|_| reasoning.route == Route::Direct);
     let also = below.iter().filter(|other| other.verdict.is_some()).map(|other| {
         let route = verdicts::route_words(other.route).to_ascii_lowercase();
         verdicts::labelled(other.verdict, format!("Also {} {route}", verdicts::word(other.verdict)))
@@ -86,7 +87,7 @@ fn reasoning(reasoning: &Reasoning, below: &[&Reasoning]) -> AnyView {
     view! {
         <section>
             <div class="toolbar">{verdicts::badge(reasoning.verdict)}{route}{also.collect_view()}</div>
-            <h2 aria-live="polite">{names::phrase(&reasoning.headline)}</h2>
+            <h2 aria-live="polite">{names::phrase(&reasoning.headline)}{withheld.map(|text| view! { " "<span class="withheld">{text}</span> })}</h2>
             <ol class="chain">{reasoning.checks.iter().map(check).collect_view()}</ol>
             {reasoning.caveats.iter().cloned().map(ui::caution).collect_view()}
         </section>

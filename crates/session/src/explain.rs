@@ -1,6 +1,6 @@
 //! What the panel says about one principal and one object.
 
-use grantmap_engine::{Action, AnswerRow, Explanation, Filter, ObjectRef, Outcome, Page, PrincipalRef};
+use grantmap_engine::{Action, AnswerRow, Explanation, Exposure, Filter, Level, ObjectRef, Outcome, Page, PrincipalRef};
 use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Paged, Refusal, Session, Span};
@@ -23,6 +23,8 @@ pub struct Explained {
     pub own: Option<Explanation>,
     /// For a catalog or schema: the first answers for what is in it, which its roll-up counts.
     pub inside: Option<Paged<AnswerRow>>,
+/// For a table that the principal reads: the columns that it does not get raw.
+pub withheld: Vec<Exposure>,
 }
 
 impl Answer for Explain {
@@ -40,7 +42,10 @@ impl Answer for Explain {
         });
         let offered =
             Action::ALL.iter().filter(|&&other| is_container || other == action || engine.supports(object, other));
-        Ok(Explained {
+        let seen = (action == Action::Read && !is_container).then(|| engine.view_as(principal, object, 0..1).rows);
+let columns = seen.into_iter().flatten().flat_map(|table| table.columns);
+Ok(Explained {
+withheld: columns.filter(|column| column.level != Level::Raw).collect(),
             principal: engine.principal_ref(principal),
             object: engine.object_ref(object),
             action,

@@ -14,6 +14,7 @@ mod overview;
 mod paging;
 mod pictures;
 mod principals;
+mod sensitive;
 pub mod wire;
 
 use std::io;
@@ -25,7 +26,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use crate::{
     access::*, explain::*, export::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*, pictures::*,
-    principals::*,
+    principals::*, sensitive::*,
 };
 
 /// One loaded estate, and what is remembered between requests to make scrolling cheap.
@@ -91,6 +92,7 @@ requests! {
     Access,
     Columns,
     Compare,
+    Copies,
     Differences,
     Draw,
     Explain,
@@ -98,6 +100,8 @@ requests! {
     Groups,
     Hubs,
     Imports,
+    Leaks,
+    Marks,
     MatrixWindow,
     Members,
     Objects,
@@ -105,6 +109,8 @@ requests! {
     Principals,
     Schema,
     Search,
+    SensitiveColumns,
     SuggestPrincipals,
+    ViewAs,
     WidestAccess,
 }

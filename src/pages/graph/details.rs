@@ -22,7 +22,7 @@ fn name(card: &Card) -> AnyView {
     }
 }
 
-fn remark(note: &Note) -> AnyView {
+pub fn badge(note: &Note) -> AnyView {
     view! { <span class=format!("badge {}", paint::ink_class(note.ink))>{note.text.clone()}</span> }.into_any()
 }
 
@@ -75,8 +75,8 @@ pub fn chosen(scene: Scene) -> AnyView {
         let card = &picture.cards[end.card];
         let row = end.row.map(|row| &card.rows[row]);
         let notes = match row {
-            Some(row) => (ui::code(&row.name), remark(&row.remark)).into_any(),
-            None => card.notes.iter().map(remark).collect_view().into_any(),
+            Some(row) => (ui::code(&row.name), badge(&row.remark)).into_any(),
+            None => card.notes.iter().map(badge).collect_view().into_any(),
         };
         view! {
             <div class="card">
@@ -93,7 +93,7 @@ fn step(picture: &Picture, wire: &Wire) -> AnyView {
     let target =
         picture.cards[wire.to.card].name() + &column(wire.to).map_or_else(String::new, |name| format!(".{name}"));
     let state =
-        (wire.ink != Ink::Plain).then(|| remark(&Note { ink: wire.ink, text: paint::meaning(wire.ink).to_owned() }));
+        (wire.ink != Ink::Plain).then(|| badge(&Note { ink: wire.ink, text: paint::meaning(wire.ink).to_owned() }));
     let source = column(wire.from).map(|name| format!("{name} "));
     view! { <li>{source}<span class="muted">{wire.verb.clone()}</span>" "{target}" "{state}</li> }.into_any()
 }
@@ -105,10 +105,10 @@ pub fn list(scene: Scene) -> AnyView {
         cards.sort_by_key(|(_, card)| (card.frame.x as u32, card.frame.y as u32));
         let row = |(at, card): (usize, &Card)| {
             let steps = picture.wires.iter().filter(|wire| wire.from.card == at).map(|wire| step(&picture, wire));
-            let columns = card.rows.iter().map(|row| view! { <li>{row.name.clone()}" "{remark(&row.remark)}</li> });
+            let columns = card.rows.iter().map(|row| view! { <li>{row.name.clone()}" "{badge(&row.remark)}</li> });
             view! {
                 <tr>
-                    <th scope="row">{name(card)}<div class="toolbar">{card.notes.iter().map(remark).collect_view()}</div></th>
+                    <th scope="row">{name(card)}<div class="toolbar">{card.notes.iter().map(badge).collect_view()}</div></th>
                     <td><ul>{steps.collect_view()}</ul></td>
                     <td><ul>{columns.collect_view()}</ul>{card.facts.iter().map(fact).collect_view()}</td>
                     <td><div class="toolbar">{actions(scene, card, None)}</div></td>

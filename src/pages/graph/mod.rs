@@ -17,7 +17,9 @@ use grantmap_model::ObjectKind;
 use grantmap_session::{Draw, Hubs, Topic};
 use leptos::prelude::*;
 
+pub use self::details::badge;
 use self::selection::Mark;
+use super::sensitive::settings;
 use crate::{
     address::Address,
     ask::ask,
@@ -79,7 +81,10 @@ fn opened(parameter: &str) -> Vec<String> {
 fn topic(address: &Address) -> Option<Topic> {
     let [name, key] = ["principal", "object"].map(|key| Some(address.get(key).to_owned()).filter(|it| !it.is_empty()));
     let action = address.get("action").parse().unwrap_or(Action::Read);
-    Some(match (name, key) {
+    if address.get("tab") == "lineage" {
+ return Some(Topic::Lineage { key: key?, column: Some(address.get("column").to_owned()).filter(|it| !it.is_empty()) });
+}
+Some(match (name, key) {
         (Some(name), Some(key)) => Topic::Cell { name, key, action },
         (Some(name), None) => Topic::Principal { name, action },
         (None, key) => Topic::Object { key: key?, action },
@@ -90,11 +95,12 @@ pub fn page() -> AnyView {
     let router = router();
     let (open, as_list, tab) = (router.param("open"), router.param("list"), router.param("tab"));
     let topic = Memo::new(move |_| topic(&router.address()));
-    let is_lineage = Memo::new(move |_| *tab.read() == "lineage");
+    let settings = settings::chosen();
+let is_lineage = Memo::new(move |_| *tab.read() == "lineage");
 
     let body = ui::afresh(Memo::new(move |_| format!("{:?}", topic.get())), move |_| {
         let Some(subject) = topic.get() else { return starts(is_lineage.get()) };
-        let drawn = ask(move || Some(Draw { topic: subject.clone(), opened: opened(&open.read()) }));
+        let drawn = ask(move || Some(Draw { topic: subject.clone(), opened: opened(&open.read()), settings: settings.get() }));
         let picture = Signal::derive(move || drawn.get().unwrap_or_default());
         let scene = Scene { router, topic, picture, selected: RwSignal::new(None), anchor: StoredValue::new(None) };
         let state = Memo::new(move |_| (drawn.failure().map(|it| it.to_string()), !as_list.read().is_empty()));
@@ -106,7 +112,7 @@ pub fn page() -> AnyView {
         view! { <div class="graph" aria-busy=move || drawn.is_busy.get().to_string()>{content}</div> }.into_any()
     });
     let controls = ui::afresh(is_lineage, |is_lineage| match is_lineage {
-        true => ui::object_picker("object", "Table or view", PARTICULARS),
+        true => (ui::object_picker("object", "Table, view or schema", PARTICULARS), followed_column()).into_any(),
         false => (
             ui::principal_picker("principal", "User or group", PARTICULARS),
             ui::choice("action", "Action", ACTIONS),
@@ -132,6 +138,16 @@ pub fn page() -> AnyView {
         {body}
     }
     .into_any()
+}
+
+/// The column that the picture is limited to, with the way back to all of them.
+fn followed_column() -> AnyView {
+    let (router, column) = (router(), router().param("column"));
+    let release = move || router.go(router.address().with("column", "").with("open", ""));
+    ui::live(move || {
+        let note = || view! { <span>"Following "<strong>{column.get()}</strong></span>{ui::button(Icon::CLOSE, "Show all columns", release)} };
+        (!column.read().is_empty()).then(note).into_any()
+    })
 }
 
 fn starts(is_lineage: bool) -> AnyView {

@@ -93,7 +93,7 @@ impl Stage {
                 self.choose(&picture, next.unwrap_or(from));
             }
             ("Home", ..) | (_, Some(_), None) => {
-                if let Some(centre) = picture.cards.iter().position(|card| card.is_centre) {
+                if let Some(centre) = (0..picture.cards.len()).min_by_key(|&at| !picture.cards[at].is_centre) {
                     self.choose(&picture, centre.into());
                 }
             }

@@ -3,6 +3,7 @@
 mod access;
 mod hubs;
 mod layout;
+mod lineage;
 mod object;
 mod principal;
 mod sketch;
