@@ -5,7 +5,10 @@ use grantmap_model::{AttributeKey, ObjectKind};
 use grantmap_session::{AboutObject, Schema, SchemaLine, Subject};
 use leptos::prelude::*;
 
-use super::{data, graph, lists, sensitive::{self, marks}};
+use super::{
+    data, graph, lists,
+    sensitive::{self, marks},
+};
 use crate::{
     address::Address,
     ask::ask,
@@ -91,7 +94,13 @@ fn schema(key: StoredValue<String>) -> AnyView {
                 [(column.partition, "partition"), (column.cluster, "clustered"), (!column.nullable, "not null")];
             let flags = flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| ui::badge(flag)).collect_view();
             let name = (ui::text(&column.name), flags).into_any();
-            vec![ui::muted(column.position.to_string()), name, ui::code(&column.data_type), marks::badges(marks, &column.name), ui::muted(&column.comment)]
+            vec![
+                ui::muted(column.position.to_string()),
+                name,
+                ui::code(&column.data_type),
+                marks::badges(marks, &column.name),
+                ui::muted(&column.comment),
+            ]
         }
         SchemaLine::Field(field) => {
             let name = (ui::indent(field.depth.into()), ui::text(&field.name)).into_any();

@@ -60,7 +60,7 @@ fn head(about: &PrincipalFacts) -> AnyView {
     let graph =
         ui::link_button(Icon::GRAPH, "Show as a graph", graph::access_address(Some(principal), None, Action::Read));
     let view_as = ui::link_button(Icon::EYE, "View as", sensitive::view_as_address(&principal.name, ""));
-let matrix = (matrix, graph, view_as).into_any();
+    let matrix = (matrix, graph, view_as).into_any();
     let crumbs = vec![names::inline(Address::to("principals"), "Principals")];
     let facts = facts.into_iter().map(|(term, value)| (term, value.into_any())).collect();
     (

@@ -27,7 +27,7 @@ pub fn app() -> AnyView {
     let router = Router::install();
     let estate = Estate::install(router);
     browser::console::install(estate);
-pages::sensitive::settings::install();
+    pages::sensitive::settings::install();
     keep_demo_in_address(router, estate);
     request_animation_frame(move || set_timeout(move || estate.warm_up(), Duration::ZERO));
 

@@ -1,6 +1,8 @@
 //! What the panel says about one principal and one object.
 
-use grantmap_engine::{Action, AnswerRow, Explanation, Exposure, Filter, Level, ObjectRef, Outcome, Page, PrincipalRef};
+use grantmap_engine::{
+    Action, AnswerRow, Explanation, Exposure, Filter, Level, ObjectRef, Outcome, Page, PrincipalRef,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Paged, Refusal, Session, Span};
@@ -23,8 +25,8 @@ pub struct Explained {
     pub own: Option<Explanation>,
     /// For a catalog or schema: the first answers for what is in it, which its roll-up counts.
     pub inside: Option<Paged<AnswerRow>>,
-/// For a table that the principal reads: the columns that it does not get raw.
-pub withheld: Vec<Exposure>,
+    /// For a table that the principal reads: the columns that it does not get raw.
+    pub withheld: Vec<Exposure>,
 }
 
 impl Answer for Explain {
@@ -43,9 +45,9 @@ impl Answer for Explain {
         let offered =
             Action::ALL.iter().filter(|&&other| is_container || other == action || engine.supports(object, other));
         let seen = (action == Action::Read && !is_container).then(|| engine.view_as(principal, object, 0..1).rows);
-let columns = seen.into_iter().flatten().flat_map(|table| table.columns);
-Ok(Explained {
-withheld: columns.filter(|column| column.level != Level::Raw).collect(),
+        let columns = seen.into_iter().flatten().flat_map(|table| table.columns);
+        Ok(Explained {
+            withheld: columns.filter(|column| column.level != Level::Raw).collect(),
             principal: engine.principal_ref(principal),
             object: engine.object_ref(object),
             action,

@@ -126,7 +126,11 @@ impl Answer for Marks {
     fn answer(self, session: &mut Session) -> Result<Vec<Mark>, Refusal> {
         let engine = session.engine_with(self.settings);
         let (id, snapshot) = (engine.find_object(&self.key)?, engine.snapshot());
-        let mark = |column: Sym, ink, text, detail| Mark { column: snapshot[column].to_owned(), note: Note { ink, text }, detail };
+        let mark = |column: Sym, ink, text, detail| Mark {
+            column: snapshot[column].to_owned(),
+            note: Note { ink, text },
+            detail,
+        };
         let tag = |tag: &Tag| {
             let text = match (&snapshot[tag.key], &snapshot[tag.value]) {
                 (key, "") => format!("tag {key}"),
@@ -136,7 +140,8 @@ impl Answer for Marks {
         };
         let details = snapshot[id].details();
         let guards = details.guards.iter().map(|guard| {
-            let (function, noun) = (&snapshot[guard.function], if guard.column.is_empty() { "row filter" } else { "mask" });
+            let (function, noun) =
+                (&snapshot[guard.function], if guard.column.is_empty() { "row filter" } else { "mask" });
             let text = format!("{noun} {}", function.rsplit('.').next().unwrap_or(function));
             mark(guard.column, Ink::Masked, text, format!("{function} ({})", snapshot.describe(guard.origin)))
         });

@@ -82,9 +82,12 @@ fn topic(address: &Address) -> Option<Topic> {
     let [name, key] = ["principal", "object"].map(|key| Some(address.get(key).to_owned()).filter(|it| !it.is_empty()));
     let action = address.get("action").parse().unwrap_or(Action::Read);
     if address.get("tab") == "lineage" {
- return Some(Topic::Lineage { key: key?, column: Some(address.get("column").to_owned()).filter(|it| !it.is_empty()) });
-}
-Some(match (name, key) {
+        return Some(Topic::Lineage {
+            key: key?,
+            column: Some(address.get("column").to_owned()).filter(|it| !it.is_empty()),
+        });
+    }
+    Some(match (name, key) {
         (Some(name), Some(key)) => Topic::Cell { name, key, action },
         (Some(name), None) => Topic::Principal { name, action },
         (None, key) => Topic::Object { key: key?, action },
@@ -96,11 +99,12 @@ pub fn page() -> AnyView {
     let (open, as_list, tab) = (router.param("open"), router.param("list"), router.param("tab"));
     let topic = Memo::new(move |_| topic(&router.address()));
     let settings = settings::chosen();
-let is_lineage = Memo::new(move |_| *tab.read() == "lineage");
+    let is_lineage = Memo::new(move |_| *tab.read() == "lineage");
 
     let body = ui::afresh(Memo::new(move |_| format!("{:?}", topic.get())), move |_| {
         let Some(subject) = topic.get() else { return starts(is_lineage.get()) };
-        let drawn = ask(move || Some(Draw { topic: subject.clone(), opened: opened(&open.read()), settings: settings.get() }));
+        let drawn =
+            ask(move || Some(Draw { topic: subject.clone(), opened: opened(&open.read()), settings: settings.get() }));
         let picture = Signal::derive(move || drawn.get().unwrap_or_default());
         let scene = Scene { router, topic, picture, selected: RwSignal::new(None), anchor: StoredValue::new(None) };
         let state = Memo::new(move |_| (drawn.failure().map(|it| it.to_string()), !as_list.read().is_empty()));

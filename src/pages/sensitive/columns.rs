@@ -24,7 +24,8 @@ fn readers(readers: &Readers, most: usize) -> AnyView {
     let (start, all) = if readers.sure > 0 { ("", readers.sure) } else { ("Perhaps ", readers.possible) };
     let others = all - named.len() as u64;
     let rest = (others > 0).then(|| format!(" and {} more", words::number(others)));
-    let doubt = (readers.sure > 0 && readers.possible > 0).then(|| format!("; {} unknown", words::number(readers.possible)));
+    let doubt =
+        (readers.sure > 0 && readers.possible > 0).then(|| format!("; {} unknown", words::number(readers.possible)));
     match all {
         0 => ui::muted("No one who is loaded"),
         _ => view! { <span class="clip">{start}{names::joined(named, ", ")}{rest}{doubt}</span> }.into_any(),
@@ -37,7 +38,13 @@ pub fn columns() -> AnyView {
     let list = List {
         label: "Sensitive columns",
         noun: ["sensitive column", "sensitive columns"],
-        columns: &[("Column", "4fr"), ("Why", "2fr"), ("Most readers get", "116px"), ("Downstream", "90px"), ("Who sees it raw, here or downstream", "4fr")],
+        columns: &[
+            ("Column", "4fr"),
+            ("Why", "2fr"),
+            ("Most readers get", "116px"),
+            ("Downstream", "90px"),
+            ("Who sees it raw, here or downstream", "4fr"),
+        ],
         when_empty: "No column that was loaded is tagged, masked or suspected by its name.",
     };
     let cells = move |row: &SensitiveColumn| {
@@ -56,13 +63,22 @@ pub fn columns() -> AnyView {
             readers(&row.raw_readers, 2),
         ]
     };
-    let request = move |span| SensitiveColumns { within: within.get(), text: text.get(), basis: basis.get(), span, settings: settings.get() };
+    let request = move |span| SensitiveColumns {
+        within: within.get(),
+        text: text.get(),
+        basis: basis.get(),
+        span,
+        settings: settings.get(),
+    };
 
     let (table, column) = (router.param("table"), router.param("column"));
     let is_chosen = Memo::new(move |_| !table.read().is_empty());
-    let found = ask(move || is_chosen.get().then(|| Copies { table: table.get(), column: column.get(), settings: settings.get() }));
+    let found = ask(move || {
+        is_chosen.get().then(|| Copies { table: table.get(), column: column.get(), settings: settings.get() })
+    });
     let details = move || {
-        let content = || found.show(|found| found.as_ref().map_or_else(|| ui::empty("That column is not sensitive."), copies));
+        let content =
+            || found.show(|found| found.as_ref().map_or_else(|| ui::empty("That column is not sensitive."), copies));
         is_chosen.get().then(|| view! { <section class="card copies" aria-label="Copies" aria-busy=move || found.is_busy.get().to_string()>{content()}</section> })
     };
     (list.view(request, cells), details).into_any()

@@ -20,7 +20,8 @@ pub fn of(key: StoredValue<String>) -> Answer<Vec<Mark>> {
 /// Those of one column or, for the empty name, of the object itself.
 pub fn badges(marks: Answer<Vec<Mark>>, column: &str) -> AnyView {
     let column = column.to_owned();
-    let badge = |mark: &Mark| view! { <span class="contents" title=mark.detail.clone()>{graph::badge(&mark.note)}</span> };
+    let badge =
+        |mark: &Mark| view! { <span class="contents" title=mark.detail.clone()>{graph::badge(&mark.note)}</span> };
     ui::live(move || {
         let own = |all: &[Mark]| all.iter().filter(|mark| same_column(&mark.column, &column)).map(badge).collect_view();
         marks.get().map(|all| own(&all)).into_any()

@@ -29,9 +29,8 @@ pub fn page() -> AnyView {
     let bar = |controls: AnyView| view! { <div class="toolbar">{controls}</div> };
     let body = ui::afresh(router().param("tab"), move |tab| match &*tab {
         "leaks" => (bar(scope()), leaks::leaks()).into_any(),
-        "view-as" => {
-            (bar((ui::principal_picker("principal", "View as", &[]), scope()).into_any()), view_as::view_as()).into_any()
-        }
+        "view-as" => (bar((ui::principal_picker("principal", "View as", &[]), scope()).into_any()), view_as::view_as())
+            .into_any(),
         "settings" => settings::form(),
         _ => {
             let controls = (scope(), ui::filter("q", "Filter columns"), ui::choice("basis", "Reason", BASES));

@@ -16,7 +16,9 @@ const FIELDS: [(&str, &str, Words); 3] = [
         |it| &mut it.name_patterns,
     ),
     ("Tags", "A column is sensitive if a tag’s key or value holds one of these words.", |it| &mut it.tag_keys),
-    ("Harmless tag values", "With one of these values, such a tag says that the column is not sensitive.", |it| &mut it.harmless_values),
+    ("Harmless tag values", "With one of these values, such a tag says that the column is not sensitive.", |it| {
+        &mut it.harmless_values
+    }),
 ];
 
 fn storage() -> Option<web_sys::Storage> {

@@ -17,7 +17,12 @@ pub fn view_as() -> AnyView {
     let (settings, pager) = (settings::chosen(), Pager::new(40));
     let is_asked = Memo::new(move |_| !principal.read().is_empty() && !within.read().is_empty());
     let seen = ask(move || {
-        let request = || ViewAs { principal: principal.get(), within: within.get(), span: pager.span(), settings: settings.get() };
+        let request = || ViewAs {
+            principal: principal.get(),
+            within: within.get(),
+            span: pager.span(),
+            settings: settings.get(),
+        };
         is_asked.get().then(request)
     });
     let content = move || match is_asked.get() {

@@ -109,7 +109,13 @@ impl Engine {
         self.reason_as_itself(principal, object, action, route)
     }
 
-    fn reason_as_itself(&self, principal: PrincipalId, object: ObjectId, action: Action, route: Route) -> Reasoning {
+    pub(crate) fn reason_as_itself(
+        &self,
+        principal: PrincipalId,
+        object: ObjectId,
+        action: Action,
+        route: Route,
+    ) -> Reasoning {
         let indirect = match route {
             Route::View => self
                 .best_view(principal, object)

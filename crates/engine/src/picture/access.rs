@@ -7,7 +7,7 @@ use super::{
     sketch::Sketch,
     trace::{Depth, Question},
 };
-use crate::{Action, Engine, Outcome, PrincipalId, Route, Tally, Verdict, phrase::number};
+use crate::{Action, Engine, Outcome, PrincipalId, Route, Tally, Truth, Verdict, phrase::number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Centre {
@@ -64,19 +64,14 @@ impl Sketch<'_> {
         for card in [self.principal(question.principal), self.object(question.object)] {
             self.centre(card);
         }
-        let explanation = self.engine.explain(question.principal, question.object, question.action);
+        let outcome = self.engine.outcome(question.principal, question.object, question.action);
         // Where another route gives access, all that the direct one lacks would only bury it.
-        let has_other = explanation.routes.iter().any(|reasoning| reasoning.verdict > Some(Verdict::Blocked));
-        for reasoning in explanation.routes.iter().filter(|reasoning| reasoning.verdict.is_some() || !has_other) {
-            self.trace(question, reasoning, Depth::Whole);
+        let why_not = (outcome.truth() == Truth::No && outcome.on(Route::Direct).is_none()).then_some(Route::Direct);
+        for route in why_not.into_iter().chain(outcome.routes().map(|(route, _)| route)) {
+            self.trace(question, route, Depth::Whole);
         }
         let target = self.object(question.object);
-        self.note_outcome(target, self.engine.outcome(question.principal, question.object, question.action));
-    }
-
-    pub fn trace_route(&mut self, question: Question, route: Route, depth: Depth) {
-        let reasoning = self.engine.reason(question.principal, question.object, question.action, route);
-        self.trace(question, &reasoning, depth);
+        self.note_outcome(target, outcome);
     }
 
     pub fn note_outcome(&mut self, card: usize, outcome: Outcome) {

@@ -46,7 +46,8 @@ impl Engine {
             lineage.hop(table, side, room);
         }
         let has_few = self.lineage_sources(object).len() + self.lineage_targets(object).len() <= 4;
-        let is_beside = |table| self.lineage_sources(object).iter().chain(self.lineage_targets(object)).any(|it| it.0 == table);
+        let is_beside =
+            |table| self.lineage_sources(object).iter().chain(self.lineage_targets(object)).any(|it| it.0 == table);
         let tables: Vec<ObjectId> = lineage.tables.keys().copied().collect();
         let mut sweep = Sweep::new(self, Action::Read);
         for &table in &tables {
@@ -127,7 +128,10 @@ impl Lineage<'_> {
         let is_followed = self.followed.is_some();
         // With no room, a handle is worth having only if it would add something.
         let is_idle = room == 0 && !is_followed && neighbours.iter().all(|other| self.tables.contains_key(other));
-        if neighbours.is_empty() || is_idle || !self.sketch.toggle(card, side, &counted(neighbours.len(), noun), room > 1) {
+        if neighbours.is_empty()
+            || is_idle
+            || !self.sketch.toggle(card, side, &counted(neighbours.len(), noun), room > 1)
+        {
             return;
         }
         let onward = if is_followed { room * 5 / 6 } else { room * 2 / 3 } / neighbours.len().min(NEIGHBOURS);
@@ -160,7 +164,8 @@ impl Lineage<'_> {
         }
         // Grants or members that were not loaded may add readers whom nothing names.
         let is_open = |group| engine.direct(group, table, Action::Read) > Some(Verdict::Blocked);
-        let holders = engine.snapshot.lineal(table).flat_map(|level| engine.graph.holdings_on(level)).map(|it| it.holder);
+        let holders =
+            engine.snapshot.lineal(table).flat_map(|level| engine.graph.holdings_on(level)).map(|it| it.holder);
         let has_unnamed = engine.stranger_may_read(table)
             || holders.filter(|&holder| engine.graph.opened_by(holder).is_some()).any(is_open);
         let (ink, text) = match (sure, possible) {
@@ -186,14 +191,18 @@ impl Lineage<'_> {
             let own = ends.filter(|end| table_of(end) == Some(table)).map(|end| &*end.column);
             own.chain(followed).map(names::lower).collect()
         });
-        let is_wanted = |mark: &&ColumnMark| on_the_way.as_ref().is_none_or(|all| all.contains(&names::lower(&mark.name)));
+        let is_wanted =
+            |mark: &&ColumnMark| on_the_way.as_ref().is_none_or(|all| all.contains(&names::lower(&mark.name)));
         let mut wanted: Vec<_> = marks.iter().filter(is_wanted).enumerate().collect();
         if wanted.is_empty() || !self.sketch.toggle(card, Side::Inside, "columns", by_default) {
             let mut counts: BTreeMap<_, usize> = BTreeMap::new();
             for remark in wanted.iter().filter_map(|(_, mark)| mark.remark()) {
                 *counts.entry((remark.ink, remark.text)).or_default() += 1;
             }
-            counts.into_iter().rev().for_each(|((ink, word), count)| self.sketch.note(card, ink, format!("{count} {word}")));
+            counts
+                .into_iter()
+                .rev()
+                .for_each(|((ink, word), count)| self.sketch.note(card, ink, format!("{count} {word}")));
             return;
         }
         let (key, total) = (format!("columns{}", table.0), wanted.len());
@@ -201,7 +210,8 @@ impl Lineage<'_> {
         wanted.truncate(self.sketch.quota(&key, COLUMNS, total));
         wanted.sort_by_key(|&(at, _)| at);
         let label = format!("and {} more", number(total - wanted.len()));
-        let more = (wanted.len() < total).then_some(Handle { key, side: Side::More, label, is_open: false, is_shown: false });
+        let more =
+            (wanted.len() < total).then_some(Handle { key, side: Side::More, label, is_open: false, is_shown: false });
         let row = |(_, mark): (usize, &ColumnMark)| Row {
             name: mark.name.clone(),
             remark: mark.remark().unwrap_or_else(|| Note { ink: Ink::Plain, text: bare_type(&mark.data_type) }),
@@ -214,7 +224,8 @@ impl Lineage<'_> {
     /// Where a column's wires end, and how it is marked.
     fn end(&self, column: &ColumnRef) -> Option<(End, Ink)> {
         let Drawn { card, marks } = self.tables.get(&table_of(column)?)?;
-        let row = self.sketch.picture.cards[*card].rows.iter().position(|row| names::same_column(&row.name, &column.column));
+        let row =
+            self.sketch.picture.cards[*card].rows.iter().position(|row| names::same_column(&row.name, &column.column));
         let mark = marks.iter().find(|mark| names::same_column(&mark.name, &column.column));
         Some((End { card: *card, row }, mark.map_or(Ink::Plain, ColumnMark::ink)))
     }

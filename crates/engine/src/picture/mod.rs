@@ -6,6 +6,7 @@ mod layout;
 mod lineage;
 mod object;
 mod principal;
+mod routes;
 mod sketch;
 mod text;
 mod trace;

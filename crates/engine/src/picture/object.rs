@@ -31,7 +31,7 @@ impl Sketch<'_> {
             firsts.sort_by_key(|&id| !engine.principal(id).is_group);
             let fan = Fan { key: format!("odd{at}"), at_first: 1, what, band: Band::Principals };
             let rest = self.fan(fan, firsts.len(), firsts, |sketch, principal| {
-                sketch.trace_route(Question { principal, object, action }, route, Depth::FromHolder);
+                sketch.trace(Question { principal, object, action }, route, Depth::FromHolder);
             });
             let ink = verdict.map_or(Ink::Detour, Ink::from);
             rest.into_iter().for_each(|fold| self.wire(fold, card, ink, "reach"));

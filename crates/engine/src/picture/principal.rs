@@ -20,10 +20,8 @@ impl Sketch<'_> {
         let groups = &ancestry.order[1..];
         if !groups.is_empty() && self.toggle(card, Side::Right, &format!("all groups ({})", groups.len()), false) {
             let fan = Fan { key: "groups".to_owned(), at_first: 20, what: "groups", band: Band::Principals };
-            let rest = self.fan(fan, groups.len(), groups, |sketch, &group| {
-                let members = ancestry.steps_from(group).map(|(member, _)| member);
-                sketch.memberships([group].into_iter().chain(members), Ink::Plain);
-            });
+            let rest =
+                self.fan(fan, groups.len(), groups, |sketch, &group| sketch.path_to(&ancestry, group, Ink::Plain));
             rest.into_iter().for_each(|fold| self.wire(card, fold, Ink::Plain, "is in"));
         }
     }
@@ -63,8 +61,7 @@ impl Sketch<'_> {
         grants.dedup();
         let fan = Fan { key: "grants".to_owned(), at_first: 4, what: "grants", band: Band::Grants };
         let rest = self.fan(fan, grants.len(), grants, |sketch, (_, on, holder)| {
-            let members = ancestry.steps_from(holder).map(|(member, _)| member);
-            sketch.memberships([holder].into_iter().chain(members), Ink::Allowed);
+            sketch.path_to(&ancestry, holder, Ink::Allowed);
             let rights = engine.rights_in(on, action, Route::Direct, |_, condition| !condition.stops);
             sketch.grant(holder, on, rights, Ink::Allowed);
         });
@@ -75,7 +72,7 @@ impl Sketch<'_> {
             let objects = reach.within(bounds.clone()).filter(|run| wanted(run.outcome)).flat_map(|run| run.objects);
             let fan = Fan { key: format!("odd{at}"), at_first: 1, what, band: Band::Grants };
             let rest = self.fan(fan, count(bounds.clone(), &wanted), objects, |sketch, object| {
-                sketch.trace_route(Question { principal, object: ObjectId(object), action }, route, Depth::Brief);
+                sketch.trace(Question { principal, object: ObjectId(object), action }, route, Depth::Brief);
             });
             let ink = verdict.map_or(Ink::Detour, Ink::from);
             rest.into_iter().for_each(|fold| self.wire(card, fold, ink, "reaches"));
@@ -118,7 +115,7 @@ impl Sketch<'_> {
             sketch.descend(id, child, verdict.map_or(Ink::Detour, Ink::from));
             if sketch.engine.supports(child, question.action) && verdict < Some(Verdict::Allowed) {
                 for (route, _) in reach.at(child).routes() {
-                    sketch.trace_route(Question { object: child, ..question }, route, Depth::Brief);
+                    sketch.trace(Question { object: child, ..question }, route, Depth::Brief);
                 }
             }
         });

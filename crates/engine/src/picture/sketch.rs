@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use grantmap_model::{ObjectId, ObjectKind};
 
 use super::{Card, End, Handle, Ink, Note, Picture, Side, Subject, Wire, layout::lay_out};
-use crate::{Engine, PrincipalId, phrase::number};
+use crate::{Engine, Evidence, PrincipalId, phrase::number};
 
 /// How many more a fold shows each time it is opened.
 const BATCH: usize = 20;
@@ -101,7 +101,14 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    pub fn times_opened(&self, key: &str) -> usize {
+    pub fn fact(&mut self, card: usize, fact: Evidence) {
+        let facts = &mut self.picture.cards[card].facts;
+        if !facts.contains(&fact) {
+            facts.push(fact);
+        }
+    }
+
+    fn times_opened(&self, key: &str) -> usize {
         self.opened.iter().filter(|opened| *opened == key).count()
     }
 

@@ -7,8 +7,8 @@ use super::{
     sketch::{Band, Sketch},
 };
 use crate::{
-    Action, Check, Engine, Evidence, PrincipalId, Reasoning, Route, Span, Truth, Verdict,
-    graph::{Holding, Relation},
+    Action, Check, Engine, Evidence, PrincipalId, Route, Span, Truth,
+    graph::{Ancestry, Holding, Relation},
     rules::{ACTIVE, Condition, Rights, Shape},
 };
 
@@ -31,20 +31,13 @@ pub(super) struct Question {
     pub action: Action,
 }
 
-impl Route {
-    pub(super) fn manner(self) -> &'static str {
-        match self {
-            Self::Direct => "directly",
-            Self::View => "through a view",
-            Self::Storage => "through its files",
-            Self::Share => "through a share",
-            Self::Escalation => "by escalation",
-        }
-    }
-
-    pub(super) fn ink(self, verdict: Verdict) -> Ink {
-        if self != Self::Direct && verdict == Verdict::Allowed { Ink::Detour } else { verdict.into() }
-    }
+/// A stretch of a route that one principal covers, and how it is drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    pub question: Question,
+    pub route: Route,
+    pub ink: Ink,
+    pub depth: Depth,
 }
 
 impl Engine {
@@ -94,6 +87,12 @@ impl Sketch<'_> {
         chain
     }
 
+    /// An object's card, with those above it drawn too.
+    pub fn placed(&mut self, object: ObjectId) -> usize {
+        self.chain(object);
+        self.object(object)
+    }
+
     /// Inks the way down from a level to an object in it.
     pub fn descend(&mut self, from: ObjectId, object: ObjectId, ink: Ink) {
         let chain = self.chain(object);
@@ -109,6 +108,11 @@ impl Sketch<'_> {
     pub fn memberships(&mut self, path: impl IntoIterator<Item = PrincipalId>, ink: Ink) {
         let cards: Vec<usize> = path.into_iter().map(|id| self.principal(id)).collect();
         cards.windows(2).for_each(|pair| self.wire(pair[1], pair[0], ink, "is in"));
+    }
+
+    /// The memberships from the principal whose ancestry this is up to one of its groups.
+    pub fn path_to(&mut self, ancestry: &Ancestry, group: PrincipalId, ink: Ink) {
+        self.memberships([group].into_iter().chain(ancestry.steps_from(group).map(|(member, _)| member)), ink);
     }
 
     /// What a principal holds on an object, as far as it bears on `rights`, wired to both.
@@ -134,28 +138,15 @@ impl Sketch<'_> {
             facts: holdings.iter().map(|&holding| engine.state(holding)).collect(),
             ..Card::default()
         });
-        let (holder, object) = (self.principal(holder), self.chain(on).last().map_or(card, |&(_, object)| object));
+        let (holder, object) = (self.principal(holder), self.placed(on));
         self.wire(holder, card, ink, "holds");
         self.wire(card, object, ink, "applies to");
         card
     }
 
-    /// Draws one route's reasoning.
-    pub fn trace(&mut self, question: Question, reasoning: &Reasoning, depth: Depth) {
-        let (engine, route) = (self.engine, reasoning.route);
-        let view = (route == Route::View).then(|| engine.best_view(question.principal, question.object)).flatten();
-        let reached = view.map_or(question.object, |(view, _)| view);
-        let ink = reasoning.verdict.map_or(Ink::Blocked, |verdict| route.ink(verdict));
-        let target = self.object(question.object);
-        self.chain(question.object);
-        if let Some((view, _)) = view {
-            let view = self.object(view);
-            self.wire(view, target, ink, "reads from");
-        }
-
-        let by = if view.is_some() { Route::Direct } else { route };
-        // The first check of a view's reasoning is about the wire just drawn.
-        for (at, check) in reasoning.checks.iter().skip(usize::from(view.is_some())).enumerate() {
+    /// Draws the conditions of one rule. The first is the privilege.
+    pub fn checks(&mut self, Leg { question, route, ink, depth }: Leg, checks: &[Check]) {
+        for (at, check) in checks.iter().enumerate() {
             let facts =
                 check.evidence.iter().filter_map(|fact| Some((fact, fact.on.as_ref()?.id, fact.path.first()?.id)));
             let wanted = match (depth, check.met) {
@@ -163,38 +154,29 @@ impl Sketch<'_> {
                 (_, Truth::Yes) => usize::from(at == 0),
                 _ => 1,
             };
-            let own_ink = match check.met {
+            let ink = match check.met {
                 Truth::Yes if at == 0 => ink,
                 Truth::Yes => Ink::Plain,
                 Truth::Maybe => Ink::Unknown,
                 Truth::No => Ink::Blocked,
             };
+            // A met condition is shown by what opens the way, and an unmet one by what stops it.
+            let is_shown = |_, condition: &Condition| condition.stops == (check.met == Truth::No);
+            let rights = self.engine.rights_in(question.object, question.action, route, is_shown);
             let mut is_drawn = false;
             for (fact, on, holder) in facts.take(wanted) {
                 is_drawn = true;
-                let is_above = engine.snapshot.lineal(reached).any(|level| level == on);
-                // A met condition is shown by what opens the way, and an unmet one by what stops it.
-                let stops = check.met == Truth::No;
-                let rights = match is_above {
-                    true => engine.rights_in(reached, question.action, by, |_, condition| condition.stops == stops),
-                    false => engine.rights_in(on, question.action, Route::Direct, |_, condition| !condition.stops),
-                };
-                let grant = self.grant(holder, on, rights, own_ink);
-                self.lead_to(question.principal, fact, own_ink, depth);
-                if at == 0 && by != Route::Direct {
-                    self.note(grant, ink, route.manner());
-                }
-                match (at, is_above) {
-                    (0, true) => self.descend(on, reached, own_ink),
-                    (0, false) => {
-                        let opener = self.object(on);
-                        self.wire(opener, target, own_ink, "opens");
+                let grant = self.grant(holder, on, rights, ink);
+                self.lead_to(question.principal, fact, ink, depth);
+                if at == 0 {
+                    self.descend(on, question.object, ink);
+                    if route != Route::Direct {
+                        self.note(grant, ink, route.manner());
                     }
-                    _ => {}
                 }
             }
             if check.met != Truth::Yes {
-                self.stop(Question { object: reached, ..question }, check, is_drawn, depth);
+                self.stop(question, check, is_drawn, depth);
             }
         }
     }
@@ -206,7 +188,7 @@ impl Sketch<'_> {
         self.memberships(fact.path.iter().map(|member| member.id), ink);
         if let Some(last) = fact.path.last().filter(|last| last.id != principal) {
             let (from, to) = (self.principal(principal), self.principal(last.id));
-            self.wire(from, to, ink, if ink == Ink::Unknown { "may be in" } else { "can act as" });
+            self.wire(from, to, ink, "may be in");
         }
     }
 
@@ -244,9 +226,7 @@ impl Sketch<'_> {
                 notes: vec![Note { ink, text: state.to_owned() }],
                 ..Card::default()
             });
-            let facts = &mut self.picture.cards[gap].facts;
-            let fresh: Vec<_> = check.evidence.iter().filter(|fact| !facts.contains(fact)).cloned().collect();
-            facts.extend(fresh);
+            check.evidence.iter().for_each(|fact| self.fact(gap, fact.clone()));
             self.wire(principal, gap, ink, "needs");
             self.wire(gap, object, ink, "applies to");
         }
