@@ -173,16 +173,39 @@ export async function pageBesideDuckDb(estate, runs) {
   return markdownTable(["In the page", "Grantmap", "DuckDB-WASM", "Better by"], rows);
 }
 
+/** From the change of address until the picture is in the document. @param {Page} page @param {Record<string, string>} params */
+async function timeGraph(page, params) {
+  await page.evaluate((query) => {
+    performance.clearMarks("grantmap:graph");
+    performance.mark("asked");
+    location.hash = `#/graph?${query}`;
+  }, new URLSearchParams(params).toString());
+  await page.waitForFunction(() => performance.getEntriesByName("grantmap:graph").length > 0);
+  return page.evaluate(() => performance.measure("graph", "asked", "grantmap:graph").duration);
+}
+
+const HUB_GRAPHS = ["Busiest user's graph, drawn", "Busiest table's graph, drawn", "Busiest table's lineage, drawn"];
+
+/** @param {Page} page @returns {Promise<number[]>} a time for each of `HUB_GRAPHS` */
+async function timeHubs(page) {
+  const [[{ name }], [{ key }]] = await page.evaluate(() => globalThis.grantmap.ask("Hubs", {}));
+  return [
+    await timeGraph(page, { principal: name }),
+    await timeGraph(page, { object: key }),
+    await timeGraph(page, { tab: "lineage", object: key }),
+  ];
+}
+
 /** @param {Estate} estate @param {number} runs */
 export async function pageRequests(estate, runs) {
   /** @param {Page} page */
   const run = async (page) => {
     const times = [await dropEstate(page, estate)];
     for (const request of Object.values(REQUESTS)) times.push(await timeRequests(page, ...request(estate)));
-    return times;
+    return [...times, ...(await timeHubs(page))];
   };
   const [results] = await inTurn(runs, [() => withPage(path.join(root, "dist"), run)]);
-  const labels = ["Drop to usable matrix", ...Object.keys(REQUESTS)];
+  const labels = ["Drop to usable matrix", ...Object.keys(REQUESTS), ...HUB_GRAPHS];
   const rows = labels.map((label, at) => [label, duration(median(results.map((times) => times[at])))]);
   return markdownTable(["In the page, with views", "Time"], rows);
 }

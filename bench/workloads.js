@@ -30,4 +30,8 @@ export const REQUESTS = {
   "List of principals": () => ["Principals", [{ text: "", span }]],
   "List of objects": ({ words }) => ["Objects", words.map((text) => ({ text, span }))],
   "Overview's counts": () => ["Overview", [{}]],
+  "Access graph of a table": ({ tables }) => ["Draw", tables.map((key) => ({ topic: { object: { key, action } } }))],
+  "Access graph of a user": ({ users }) => ["Draw", users.map((name) => ({ topic: { principal: { name, action } } }))],
+  "Lineage graph, first use": ({ tables }) => ["Draw", [{ topic: { lineage: { key: tables[0] } } }]],
+  "Sensitive columns, first use": () => ["SensitiveColumns", [{ span }]],
 };

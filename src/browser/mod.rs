@@ -24,6 +24,11 @@ pub fn mark(name: &str) {
     }
 }
 
+/// Where small preferences are kept, if anywhere.
+pub fn storage() -> Option<web_sys::Storage> {
+    kept::is_possible().then(|| window().local_storage().ok()?)?
+}
+
 pub fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
         _ = element.unchecked_into::<web_sys::HtmlElement>().focus();

@@ -2,11 +2,9 @@
 
 use leptos::prelude::*;
 
-const KEY: &str = "grantmap-theme";
+use super::storage;
 
-fn storage() -> Option<web_sys::Storage> {
-    super::kept::is_possible().then(|| window().local_storage().ok()?)?
-}
+const KEY: &str = "grantmap-theme";
 
 fn apply(theme: &str) {
     if let Some(root) = document().document_element() {

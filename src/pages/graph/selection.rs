@@ -32,8 +32,8 @@ pub struct Paths {
 impl Paths {
     pub fn through(picture: &Picture, start: End) -> Self {
         let mut paths = Self { wires: vec![false; picture.wires.len()], ends: Vec::new() };
-        let ways: [fn(&Wire) -> (End, End); 2] = [|wire| (wire.from, wire.to), |wire| (wire.to, wire.from)];
-        for way in ways {
+        for is_downstream in [true, false] {
+            let way = |wire: &Wire| if is_downstream { (wire.from, wire.to) } else { (wire.to, wire.from) };
             let (mut reached, mut next) = (vec![start], 0);
             while let Some(&end) = reached.get(next) {
                 next += 1;

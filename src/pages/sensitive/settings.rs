@@ -1,9 +1,9 @@
-//! Which tags and names count as sensitive. The choice holds on every page, and this browser remembers it.
+//! Which tags and names count as sensitive. This browser remembers the choice.
 
 use grantmap_engine::SensitivitySettings;
 use leptos::{ev, prelude::*};
 
-use crate::{estate::estate, ui};
+use crate::{browser::storage, estate::estate, ui};
 
 const KEY: &str = "grantmap-sensitivity";
 
@@ -20,10 +20,6 @@ const FIELDS: [(&str, &str, Words); 3] = [
         &mut it.harmless_values
     }),
 ];
-
-fn storage() -> Option<web_sys::Storage> {
-    window().local_storage().ok()?
-}
 
 pub fn install() {
     let kept = storage().and_then(|storage| serde_json::from_str(&storage.get_item(KEY).ok()??).ok());
@@ -45,7 +41,7 @@ pub fn form() -> AnyView {
         });
         draft.set(new.clone());
         settings.set(new);
-        notices.done("Saved. It applies to every page.");
+        notices.done("Saved. Findings still go by the policy file.");
     };
     let field = move |(label, help, words): (&'static str, &'static str, Words)| {
         let on_input = move |event| {

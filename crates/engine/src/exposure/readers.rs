@@ -117,7 +117,7 @@ impl Engine {
     }
 
     /// Whether missing grants leave it open that someone who is named nowhere reads the table.
-    pub(super) fn stranger_may_read(&self, table: ObjectId) -> bool {
+    pub(crate) fn stranger_may_read(&self, table: ObjectId) -> bool {
         let setting = self.settings.of(table);
         Verdict::truth(setting.shape.verdict(Action::Read, Route::Direct, setting.ambient[Standing::Listed as usize]))
             != Truth::No
