@@ -72,7 +72,10 @@ fn content(explained: &Explained) -> AnyView {
     let inside = explained.inside.as_ref().map(|rows| inside(explained, rows));
     let graph = graph::access_address(Some(&explained.principal), Some(&explained.object), explained.action);
     let graph = view! { <div class="toolbar">{ui::link_button(Icon::GRAPH, "Show as a graph", graph)}</div> };
-    let sections = routes.iter().enumerate().map(|(at, it)| reasoning(it, if at == 0 { &routes[1..] } else { &[] }, &explained.withheld));
+    let sections = routes
+        .iter()
+        .enumerate()
+        .map(|(at, it)| reasoning(it, if at == 0 { &routes[1..] } else { &[] }, &explained.withheld));
     (sections.collect_view(), inside, graph).into_any()
 }
 

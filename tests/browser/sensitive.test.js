@@ -83,7 +83,7 @@ task("a table's lineage shows readers, marks and column wires", async (page) => 
   await visit(page, "object", { name: "shop.silver.customers" });
   await page.getByRole("link", { name: "Lineage" }).click();
   const list = card(page, "mailing_list");
-  assert.match(await list.textContent(), /2 (to \d+ )?readers.*email: sensitive/);
+  assert.match(await list.textContent(), /2 direct readers.*email: sensitive/);
   assert.match(await card(page, "customer_contacts").textContent(), /email: masked/);
   await card(page, "customers").locator(".row", { hasText: "email" }).click();
   assert.deepEqual(await list.locator(".row.lit .column").allTextContents(), ["email"]);

@@ -158,8 +158,9 @@ fn handle(scene: Scene, card: &Card, handle: &Handle) -> AnyView {
     let (width, height) = (card.frame.width, card.frame.height);
     let sign = if handle.is_shown { "M-4 0h8" } else { "M-4 0h8M0-4v8" };
     let knob = |x: f64| {
-        // On the corner, clear of the wires.
-        (view! { <circle cx=x cy=height - 4.0 r="9" /> }, shape("sign".to_owned(), [x, height - 4.0], sign)).into_any()
+        // Clear of the wires, which meet a card at its middle, its head or its columns.
+        let y = if card.rows.is_empty() { height - 4.0 } else { HEAD + 6.0 };
+        (view! { <circle cx=x cy=y r="9" /> }, shape("sign".to_owned(), [x, y], sign)).into_any()
     };
     let content = match handle.side {
         Side::Left => knob(0.0),

@@ -75,7 +75,7 @@ fn table(principal: &PrincipalRef, seen: &TableAsSeen) -> AnyView {
                 <a href=why.to_string() title="Why">{verdicts::labelled(seen.verdict, verdict.to_owned())}</a>
             </header>
             {(!notable.is_empty()).then(|| view! { <table><tbody>{notable.chunk_by(same).map(line).collect_view()}</tbody></table> })}
-            {(!plain.is_empty()).then(|| view! { <p class="muted">"As stored: "{plain.join(", ")}</p> })}
+            {(!plain.is_empty()).then(|| view! { <p class="muted">"Plain columns: "{plain.join(", ")}</p> })}
         </section>
     }
     .into_any()

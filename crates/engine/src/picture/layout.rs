@@ -16,6 +16,8 @@ const WIDEST_CARD: f64 = 290.0;
 const WIDEST_SUBTITLE: f64 = 150.0;
 /// Between columns. It grows with the steepest wire, which would otherwise run along its neighbours.
 const GAPS: [f64; 2] = [42.0, 170.0];
+/// The same, where wires join columns of tables. Those run side by side, and need a gentler slope.
+const COLUMN_GAPS: [f64; 2] = [110.0, 300.0];
 const BORDER: f64 = 28.0;
 const ARROW: f64 = 8.0;
 
@@ -38,9 +40,13 @@ pub(super) fn lay_out(picture: &mut Picture, bands: &[Band]) {
     spread_ports(picture, &mut courses);
 
     let mut gaps = vec![GAPS[0]; widths.len()];
-    for step in courses.iter().flat_map(|course| course.windows(2)) {
-        let gap = &mut gaps[step[0].0.min(step[1].0)];
-        *gap = gap.max((step[0].1 - step[1].1).abs() * 0.24).min(GAPS[1]).round();
+    for (wire, course) in picture.wires.iter().zip(&courses) {
+        let ([least, most], slope) =
+            if wire.from.row.or(wire.to.row).is_some() { (COLUMN_GAPS, 0.9) } else { (GAPS, 0.28) };
+        for step in course.windows(2) {
+            let gap = &mut gaps[step[0].0.min(step[1].0)];
+            *gap = gap.max(((step[0].1 - step[1].1).abs() * slope).clamp(least, most).round());
+        }
     }
     let mut spans = Vec::new();
     let mut left = BORDER;

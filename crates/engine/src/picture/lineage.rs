@@ -170,9 +170,9 @@ impl Lineage<'_> {
             || holders.filter(|&holder| engine.graph.opened_by(holder).is_some()).any(is_open);
         let (ink, text) = match (sure, possible) {
             (0, _) if has_unnamed => (Ink::Unknown, "readers unknown".to_owned()),
-            _ if has_unnamed => (Ink::Unknown, format!("at least {}", counted(sure, "reader"))),
-            (_, 0) => (Ink::Plain, counted(sure, "reader")),
-            _ => (Ink::Unknown, format!("{} to {}", number(sure), counted(sure + possible, "reader"))),
+            _ if has_unnamed => (Ink::Unknown, format!("at least {}", counted(sure, "direct reader"))),
+            (_, 0) => (Ink::Plain, counted(sure, "direct reader")),
+            _ => (Ink::Unknown, format!("{} to {}", number(sure), counted(sure + possible, "direct reader"))),
         };
         self.sketch.note(card, ink, text);
         if engine.lineage_problem(table).is_some() {

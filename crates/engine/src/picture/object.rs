@@ -27,7 +27,13 @@ impl Sketch<'_> {
             let speaks_for = |group, id| is_so(group) && (group < id || !engine.acts_as(group, id));
             let is_first =
                 |&id: &PrincipalId| is_so(id) && !engine.graph.groups_of(id).any(|(group, _)| speaks_for(group, id));
-            let mut firsts: Vec<_> = engine.principal_ids().filter(is_first).collect();
+            // An oddity of a group that none of its people share says nothing about anyone.
+            let matters = |&id: &PrincipalId| {
+                let members = engine.graph.members(id).iter().map(PrincipalId);
+                let mut people = members.filter(|&member| !engine.principal(member).is_group).peekable();
+                people.peek().is_none() || engine.graph.opened_by(id).is_some() || people.any(is_so)
+            };
+            let mut firsts: Vec<_> = engine.principal_ids().filter(is_first).filter(matters).collect();
             firsts.sort_by_key(|&id| !engine.principal(id).is_group);
             let fan = Fan { key: format!("odd{at}"), at_first: 1, what, band: Band::Principals };
             let rest = self.fan(fan, firsts.len(), firsts, |sketch, principal| {

@@ -69,9 +69,11 @@ impl Engine {
     }
 
     fn place(&self, object: ObjectId) -> String {
-        match self.snapshot[object].name.is_empty() {
-            true => format!("on {}", self.snapshot.short_name(object)),
-            false => format!("on {} {}", self.noun(object), self.snapshot.short_name(object)),
+        match self.snapshot[object].kind {
+            ObjectKind::Catalog | ObjectKind::Schema => {
+                format!("on {} {}", self.noun(object), self.snapshot.short_name(object))
+            }
+            _ => format!("on {}", self.snapshot.short_name(object)),
         }
     }
 }

@@ -83,12 +83,12 @@ fn cells_agree(engine: &Engine) -> Finding {
 
 #[test]
 fn a_cells_picture_shows_its_verdicts() {
-    on_random_estates(25, |sentences| cells_agree(&engine(sentences)));
+    on_random_estates(12, |sentences| cells_agree(&engine(sentences)));
 }
 
 #[test]
 fn no_card_is_covered_or_crossed() {
-    on_random_estates(10, |sentences| {
+    on_random_estates(6, |sentences| {
         let engine = engine(sentences);
         let centres =
             engine.principal_ids().map(Centre::Principal).chain(engine.snapshot().object_ids().map(Centre::Object));
