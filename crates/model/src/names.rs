@@ -68,7 +68,10 @@ pub fn is_application_id(name: &str) -> bool {
 /// Addresses and application ids match in any case; group names do not (UC-39).
 #[inline]
 pub fn principal(name: &str) -> Cow<'_, str> {
-    if is_address(name) || is_application_id(name) {
+    if !name.is_ascii() && name.contains('\u{a0}') {
+        // Text copied from a web page has no-break spaces.
+        Cow::Owned(principal(&name.replace('\u{a0}', " ")).into_owned())
+    } else if is_address(name) || is_application_id(name) {
         lower(name)
     } else if name.eq_ignore_ascii_case(ACCOUNT_USERS) {
         Cow::Borrowed(ACCOUNT_USERS)

@@ -59,7 +59,7 @@ impl Strings {
     }
 
     /// Whether the symbol stands for this text.
-    #[inline]
+    #[inline(always)]
     pub fn is(&self, sym: Sym, text: &str) -> bool {
         same_bytes(&self.text.as_bytes()[self.bounds[sym.index()]..self.bounds[sym.index() + 1]], text.as_bytes())
     }
@@ -79,7 +79,7 @@ impl Strings {
         hasher.finish() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_up(&self, text: &str, hash: u32) -> Option<Sym> {
         self.index.find(widen(hash), |&(sym, known)| known == hash && self.is(sym, text)).map(|&(sym, _)| sym)
     }
@@ -100,7 +100,7 @@ fn widen(hash: u32) -> u64 {
 }
 
 /// Names are short, and `==` calls `memcmp`, which WebAssembly runs a byte at a time.
-#[inline]
+#[inline(always)]
 fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()

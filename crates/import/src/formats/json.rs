@@ -19,9 +19,11 @@ use crate::{
 
 /// Whether a text starts as JSON does, rather than as a title in brackets.
 pub fn starts(text: &str) -> bool {
-    let text = text.trim_start();
-    let text = if text.starts_with(CODE_FENCE) { text.split_once('\n').map_or("", |(_, rest)| rest) } else { text };
-    let mut chars = text.chars().filter(|char| !char.is_whitespace());
+    let mut chars = text
+        .lines()
+        .skip_while(|line| line.trim().is_empty() || is_remark(line))
+        .flat_map(str::chars)
+        .filter(|char| !char.is_whitespace());
     matches!(
         (chars.next(), chars.next()),
         (Some('{'), Some('"' | '}') | None) | (Some('['), Some('{' | '[' | ']') | None)
@@ -29,6 +31,10 @@ pub fn starts(text: &str) -> bool {
 }
 
 const FIRST_ROWS: usize = 5_000;
+
+fn is_remark(line: &str) -> bool {
+    [CODE_FENCE, "//", "#"].iter().any(|mark| line.starts_with(mark))
+}
 
 pub struct Json<'a> {
     text: Text<'a>,
@@ -102,7 +108,7 @@ impl<'a> Json<'a> {
             match (rest.as_bytes().first(), self.is_in_array) {
                 (Some(b'\n'), _) => self.text.line = self.text.line.saturating_add(1),
                 (Some(b' ' | b'\t' | b'\r' | b','), _) => {}
-                (Some(b'`'), false) => self.at += rest.find('\n').unwrap_or(rest.len()) - 1,
+                (Some(_), false) if is_remark(rest) => self.at += rest.find('\n').unwrap_or(rest.len()) - 1,
                 (Some(b'['), false) => (self.is_in_array, self.has_array) = (true, true),
                 (Some(b']'), true) => self.is_in_array = false,
                 (None, false) if self.text.is_at_end => return Ok(None),

@@ -7,12 +7,12 @@ mod json;
 mod json_shapes;
 #[cfg(feature = "parquet-and-xlsx")]
 mod parquet;
+#[cfg(feature = "parquet-and-xlsx")]
+mod parquet_pages;
 mod record;
 mod text;
 #[cfg(feature = "parquet-and-xlsx")]
 mod xlsx;
-#[cfg(feature = "parquet-and-xlsx")]
-mod zstd_pages;
 
 use std::io::Read;
 

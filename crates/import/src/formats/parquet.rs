@@ -19,7 +19,7 @@ use parquet::{
     schema::types::ColumnDescPtr,
 };
 
-use super::zstd_pages::ZstdPages;
+use super::parquet_pages::Pages;
 use crate::{
     error::{EXPORT_AGAIN, Fault},
     limits,
@@ -93,12 +93,16 @@ impl Parquet {
         if chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset()) < 0 || chunk.compressed_size() < 0 {
             return Err(damaged("a negative offset"));
         }
-        let open = |chunk| SerializedPageReader::new(self.bytes.clone(), chunk, self.left_in_group, None);
+        let has_levels = chunk.column_descr().max_def_level() > 0;
+        let open = |chunk, is_zstd| {
+            let reader = SerializedPageReader::new(self.bytes.clone(), chunk, self.left_in_group, None);
+            reader.map(|reader| Pages { reader, is_zstd, has_levels })
+        };
         match chunk.compression() {
-            Compression::UNCOMPRESSED | Compression::SNAPPY | Compression::GZIP(_) => Ok(Box::new(open(chunk)?)),
+            Compression::UNCOMPRESSED | Compression::SNAPPY | Compression::GZIP(_) => Ok(Box::new(open(chunk, false)?)),
             Compression::ZSTD(_) => {
                 let raw = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
-                Ok(Box::new(ZstdPages(open(&raw)?)))
+                Ok(Box::new(open(&raw, true)?))
             }
             _ => Err(Fault::new("Its Parquet compression is not Snappy, gzip or zstd.", "Write it with one of those.")),
         }

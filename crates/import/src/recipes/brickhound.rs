@@ -2,6 +2,8 @@
 //!
 //! They hold every run, and edges refer to vertices by id, so their rows are kept until all files are read.
 
+use grantmap_model::ObjectKind;
+
 use super::{Recipe, Role, optional, required};
 use crate::{
     facts::Skip,
@@ -25,7 +27,10 @@ pub const VERTICES: Recipe = Recipe {
         rows.each(facts, |facts, [id, kind, name, display_name, application_id, active, owner, run]| {
             let node = match (identity_kind(kind.trim_start_matches("Account")), object_kind(kind)) {
                 (Some(identity), _) => Node::Principal { kind: identity, is_in_account: kind.starts_with("Account") },
-                (_, Some(object)) => Node::Object { kind: object, is_view: is_word(kind, "view") },
+                // Jobs, clusters and the like sort after the kinds that hold data.
+                (_, Some(object)) if object <= ObjectKind::Connection => {
+                    Node::Object { kind: object, is_view: is_word(kind, "view") }
+                }
                 _ => return Err(Skip::Needless("neither a principal nor a data object")),
             };
             let name = if application_id.is_empty() { name } else { application_id };

@@ -11,6 +11,8 @@ const CLEAN: &str = "catalog_name,catalog_owner,comment\nshop,ana@example.com,\"
 fn resaved_text_reads_as_the_clean_file() {
     let clean = facts(&load(&[CLEAN]));
     let variants = [
+        "```csv\ncatalog_name,catalog_owner,comment,Remarks\nshop,ana@example.com,\"Sales, all\",checked\nhr,People\n2 rows selected\n```\n",
+        "// saved by hand\n{\"catalog_name\":\"hr\",\"catalog_owner\":\"People\"}\n{\"catalog_name\":\"shop\",\"catalog_owner\":\"ana@example.com\",\"comment\":\"Sales, all\"}",
         "\u{feff}Catalog Name;CATALOG_OWNER;Comment\r\nshop;Ana@example.com;Sales, all\r\nhr;People;",
         "sep=;\ncatalog_name;catalog_owner;comment\nshop;ana@example.com;Sales, all\n;;\nhr;People;\n",
         "Catalog\nExported Monday, by Ana\n\ncatalog_name\tcatalog_owner\tcomment\n\nshop\tana@example.com\tSales, all\nhr\tPeople\tnull\n",

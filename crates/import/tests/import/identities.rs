@@ -71,3 +71,9 @@ fn roles_on_a_group_name_it_by_id() {
         snapshot.delegations.iter().map(|role| (&snapshot[role.holder], &snapshot[role.target])).collect();
     assert_eq!(roles, [("ben", "team")]);
 }
+
+#[test]
+fn a_no_break_space_in_a_pasted_name_is_a_space() {
+    let snapshot = load(&["grantee,catalog_name,privilege_type\naccount\u{a0}users,shop,USE\u{a0}CATALOG\n"]);
+    assert_eq!(listed(&snapshot, "grant"), ["shop: account users USE_CATALOG Stated"]);
+}
