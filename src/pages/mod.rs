@@ -11,6 +11,7 @@ mod object;
 mod overview;
 mod principal;
 mod principals;
+mod storage;
 
 pub mod sensitive;
 
@@ -45,6 +46,8 @@ pub const PAGES: &[Page] = &[
     Page { slug: "columns", title: "Columns", place: Place::Listed(Icon::COLUMNS), view: data::columns_page },
     Page { slug: "graph", title: "Graph", place: Place::Listed(Icon::GRAPH), view: graph::page },
     Page { slug: "sensitive", title: "Sensitive data", place: Place::Listed(Icon::SHIELD), view: sensitive::page },
+    Page { slug: "storage", title: "Storage", place: Place::Listed(Icon::BOX), view: storage::page },
+    Page { slug: "location", title: "Location", place: Place::Under("storage"), view: storage::location_page },
     Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
 ];
 

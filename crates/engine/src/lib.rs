@@ -78,7 +78,7 @@ pub use crate::{
     queries::{AnswerRow, Page},
     schema::{ColumnRow, NestedField, unfold},
     search::{Found, Hit},
-    storage::{Location, LocationSummary, OpenWay, WayKind},
+    storage::{IdentityGap, Location, LocationSummary, OpenWay, WayKind},
     truth::Truth,
 };
 use crate::{

@@ -17,6 +17,7 @@ pub enum Export {
     /// The columns that fit this text.
     Columns(String),
     Grants,
+    Storage,
 }
 
 impl Session {
@@ -31,6 +32,7 @@ impl Session {
                 engine.answers_sheet(access.all(engine, &filter)?)
             }
             Export::Columns(text) => engine.columns_sheet(engine.columns_matching(text)),
+            Export::Storage => engine.storage_sheet(),
             Export::Grants => engine.grants_sheet(),
         };
         // Without a byte-order mark, Excel garbles every name that is not ASCII.

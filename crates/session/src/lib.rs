@@ -15,6 +15,7 @@ mod paging;
 mod pictures;
 mod principals;
 mod sensitive;
+mod storage;
 pub mod wire;
 
 use std::io;
@@ -26,7 +27,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use crate::{
     access::*, explain::*, export::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*, pictures::*,
-    principals::*, sensitive::*,
+    principals::*, sensitive::*, storage::*,
 };
 
 /// One loaded estate, and what is remembered between requests to make scrolling cheap.
@@ -87,6 +88,7 @@ macro_rules! requests {
 }
 
 requests! {
+    AboutLocation,
     AboutObject,
     AboutPrincipal,
     Access,
@@ -99,9 +101,11 @@ requests! {
     Grants,
     Groups,
     Hubs,
+    IdentityGaps,
     Imports,
     Leaks,
     Marks,
+    Locations,
     MatrixWindow,
     Members,
     Objects,
@@ -112,5 +116,6 @@ requests! {
     SensitiveColumns,
     SuggestPrincipals,
     ViewAs,
+    TablesAt,
     WidestAccess,
 }

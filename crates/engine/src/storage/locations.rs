@@ -1,13 +1,13 @@
 //! Each place in storage, with the tables on it and the ways in.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind};
 use serde::{Deserialize, Serialize};
 
-use super::{Opening, WayKind, address};
+use super::{Doubt, Opening, WayKind, address};
 use crate::{
-    Action, Engine, ObjectRef, Page, Phrase, PrincipalRef, Row, Sheet, Truth,
+    Action, Engine, LookupError, ObjectRef, Page, Phrase, PrincipalRef, Row, Sheet, Truth,
     evaluate::{Crowd, Sweep},
     graph::PlaceId,
     search::Terms,
@@ -44,9 +44,15 @@ pub struct OpenWay {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     pub summary: LocationSummary,
-    pub tables: Page<ObjectRef>,
     /// By kind, widest first.
     pub ways: Page<OpenWay>,
+}
+
+/// A secret scope whose identity is not known, or an identity whose reach is not.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum IdentityGap {
+    Scope(String),
+    Identity(String),
 }
 
 const MOST_EXAMPLES: usize = 8;
@@ -82,17 +88,35 @@ impl Engine {
         Page::of(matching, window, |(id, _)| self.summarise(id, &self.entrances(id)))
     }
 
-    /// `window` is a part of its list of tables.
-    pub fn location(&self, address: &str, window: Range<usize>) -> Option<Location> {
-        let id = PlaceId(self.storage.places.binary_search(&address::place(address)?).ok()? as u32);
+    fn find_place(&self, address: &str) -> Result<PlaceId, LookupError> {
+        let found = address::place(address).and_then(|place| self.storage.places.binary_search(&place).ok());
+        let missing = || LookupError::NotFound { what: "location".to_owned(), name: address.to_owned(), near: Vec::new() };
+        found.map(|at| PlaceId(at as u32)).ok_or_else(missing)
+    }
+
+    pub fn location(&self, address: &str) -> Result<Location, LookupError> {
+        let id = self.find_place(address)?;
         let entrances = self.entrances(id);
-        let mut tables: Vec<ObjectId> = self.graph.tables_in(id).collect();
-        tables.reverse();
-        Some(Location {
-            summary: self.summarise(id, &entrances),
-            tables: Page::of(tables, window, |table| self.object_ref(table)),
-            ways: Page::of(&entrances, 0..MOST_WAYS, |entrance| self.open_way(entrance)),
-        })
+        Ok(Location { summary: self.summarise(id, &entrances), ways: Page::of(&entrances, 0..MOST_WAYS, |entrance| self.open_way(entrance)) })
+    }
+
+    /// The tables and volumes at a location, each with its own address.
+    pub fn tables_at(&self, address: &str, window: Range<usize>) -> Result<Page<(ObjectRef, String)>, LookupError> {
+        let tables: Vec<ObjectId> = self.graph.tables_in(self.find_place(address)?).collect();
+        let row = |table| (self.object_ref(table), self.snapshot.attribute(table, AttributeKey::Location).to_owned());
+        Ok(Page::of(tables.into_iter().rev(), window, row))
+    }
+
+    pub fn identity_gaps(&self) -> BTreeSet<IdentityGap> {
+        let gap = |opening: &Opening| {
+            let way = &self.storage.ways[opening.way];
+            match opening.doubt? {
+                Doubt::IdentityMissing if way.kind == WayKind::SessionCredential => Some(IdentityGap::Scope(self.snapshot.full_name(way.source))),
+                Doubt::RolesMissing => Some(IdentityGap::Identity(way.identity.clone())),
+                _ => None,
+            }
+        };
+        self.storage.openings.iter().filter_map(gap).collect()
     }
 
     /// Every way into every location.

@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use grantmap_model::ObjectId;
 
-pub use self::locations::{Location, LocationSummary, OpenWay};
+pub use self::locations::{IdentityGap, Location, LocationSummary, OpenWay};
 use crate::{Action, Engine, PrincipalId, Reach, Route, Truth, Verdict, evaluate::Crowd, graph::PlaceId};
 
 keywords! {

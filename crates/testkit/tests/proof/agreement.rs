@@ -128,12 +128,13 @@ pub fn the_reference_agrees(engine: &Engine) -> Finding {
         })
     });
     let direct = Filter { routes: vec![Route::Direct], ..Filter::default() };
-    // Reading a view with known sources also depends on those, which the reference leaves to the conformance cases.
+    // Reading a view with known sources also depends on those, which the reference leaves to the conformance cases,
+    // as it does the permissions on clusters, secret scopes and jobs.
     let has_sources = |id: ObjectId| {
         !facts[id].details().links.is_empty() || !facts[id].attribute(AttributeKey::Definition).is_empty()
     };
     let is_compared = |answer: &Answer| {
-        !(answer.action == Action::Read && facts.is_view(answer.object) && has_sources(answer.object))
+        facts[answer.object].kind.is_securable() && !(answer.action == Action::Read && facts.is_view(answer.object) && has_sources(answer.object))
     };
     let export: Vec<_> = export(engine, &direct).into_iter().filter(is_compared).collect();
     compare(engine, &export, "the reference", expected.filter(is_compared))
