@@ -182,7 +182,9 @@ impl Engine {
             return only(typed, &found, |id| self.object_key(id));
         }
         let near = self.snapshot.object_ids().filter(|&id| self.snapshot.short_name(id).contains(last));
-        let near = near.take(MOST_OFFERED).map(|id| self.object_key(id)).collect();
+        let mut near: Vec<_> = near.map(|id| self.object_key(id)).collect();
+        near.sort_by_key(|key| (!key.starts_with(&lower), key.len()));
+        near.truncate(MOST_OFFERED);
         Err(LookupError::NotFound { what: "object".to_owned(), name: typed.trim().to_owned(), near })
     }
 

@@ -40,11 +40,14 @@ pub fn editor() -> AnyView {
     });
     let row = move |(at, row): (usize, Row)| {
         let cell = |&(key, label, hint): &(&'static str, &'static str, &'static str)| {
-            let on_input = move |event| rows.update(|rows| drop(rows[at].insert(key.to_owned(), event_target_value(&event))));
+            let on_input =
+                move |event| rows.update(|rows| drop(rows[at].insert(key.to_owned(), event_target_value(&event))));
             let label = format!("{label}, row {}", at + 1);
             view! { <td><input class="field" aria-label=label placeholder=hint spellcheck="false" prop:value=row.get(key).cloned() on:input=on_input /></td> }
         };
-        let remove = ui::icon_button(Icon::CLOSE, format!("Remove row {}", at + 1), move || reshape(&|rows| drop(rows.remove(at))));
+        let remove = ui::icon_button(Icon::CLOSE, format!("Remove row {}", at + 1), move || {
+            reshape(&|rows| drop(rows.remove(at)))
+        });
         view! { <tr>{FIELDS.iter().map(cell).collect_view()}<td>{remove}</td></tr> }
     };
     let body = move || shape.with(|_| rows.get_untracked().into_iter().enumerate().map(row).collect_view());
@@ -87,7 +90,8 @@ async fn starting_rows(estate: Estate) -> Vec<Row> {
 fn with_file(estate: Estate, rows: &[Row], then: impl FnOnce(web_sys::File) -> Result<(), wasm_bindgen::JsValue>) {
     let cells = |row: &Row| FIELDS.map(|(key, ..)| (key, row.get(key).map_or("", |text| text.trim()).to_owned()));
     // A name alone says nothing yet.
-    let said = rows.iter().map(cells).filter(|cells| cells[..3].iter().filter(|(_, text)| !text.is_empty()).count() > 1);
+    let said =
+        rows.iter().map(cells).filter(|cells| cells[..3].iter().filter(|(_, text)| !text.is_empty()).count() > 1);
     let json = serde_json::to_string_pretty(&said.map(BTreeMap::from).collect::<Vec<_>>()).unwrap_or_default();
     if let Err(error) = files::named(FILE, &json.into()).and_then(then) {
         estate.notices.problem("The table could not be written", browser::describe(&error));

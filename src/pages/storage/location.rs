@@ -41,15 +41,21 @@ fn ways(location: &Location) -> AnyView {
         };
         ui::card(alike[0].kind.title(), alike[0].kind.rule(), content.into_any())
     };
-    let rest = (location.ways.total > all.len() as u64)
-        .then(|| ui::caution(format!("These are {} ways. The export has them all.", words::shown_of(all.len(), location.ways.total as usize))));
+    let rest = (location.ways.total > all.len() as u64).then(|| {
+        ui::caution(format!(
+            "These are {} ways. The export has them all.",
+            words::shown_of(all.len(), location.ways.total as usize)
+        ))
+    });
     (all.chunk_by(|a, b| a.kind == b.kind).map(kind).collect_view(), rest).into_any()
 }
 
 fn way(way: &OpenWay) -> AnyView {
     let action = if way.writes { "read and write" } else { "read" };
-    let allowed = (way.allowed > 0).then(|| verdicts::labelled(Some(Verdict::Allowed), format!("{} can {action}", words::number(way.allowed))));
-    let unknown = (way.unknown > 0).then(|| verdicts::labelled(Some(Verdict::Unknown), format!("{} unknown", words::number(way.unknown))));
+    let allowed = (way.allowed > 0)
+        .then(|| verdicts::labelled(Some(Verdict::Allowed), format!("{} can {action}", words::number(way.allowed))));
+    let unknown = (way.unknown > 0)
+        .then(|| verdicts::labelled(Some(Verdict::Unknown), format!("{} unknown", words::number(way.unknown))));
     let unnamed = way.allowed + way.unknown - way.examples.len() as u64;
     view! {
         <li>
@@ -74,5 +80,8 @@ fn tables(address: Memo<String>) -> AnyView {
         columns: &[("Table", "2fr"), ("Files", "3fr")],
         when_empty: "No table that was loaded is stored here.",
     };
-    list.view(move |span| TablesAt { address: address.get(), span }, |(table, files): &(ObjectRef, String)| vec![names::object(table), ui::code(files)])
+    list.view(
+        move |span| TablesAt { address: address.get(), span },
+        |(table, files): &(ObjectRef, String)| vec![names::object(table), ui::code(files)],
+    )
 }

@@ -30,7 +30,11 @@ pub fn page() -> AnyView {
     let export = move || estate.download(Export::Storage, "storage.csv".to_owned());
     let tools = (ui::filter("q", "Filter locations"), ui::button(Icon::DOWNLOAD, "Export CSV", export));
     (
-        ui::heading("Storage", "How many people and service principals reach each location, by each way in.", tools.into_any()),
+        ui::heading(
+            "Storage",
+            "How many people and service principals reach each location, by each way in.",
+            tools.into_any(),
+        ),
         ui::tabs(vec![("", "Locations"), ("identities", "Identities")]),
         ui::afresh(tab, |tab| if tab.is_empty() { locations() } else { identities::editor() }),
     )
@@ -58,7 +62,12 @@ fn locations() -> AnyView {
 }
 
 fn cells(location: &LocationSummary) -> Vec<AnyView> {
-    let name = names::link(Address::to("location").with("name", &location.address), Icon::BOX, &location.address, location.address.clone());
+    let name = names::link(
+        Address::to("location").with("name", &location.address),
+        Icon::BOX,
+        &location.address,
+        location.address.clone(),
+    );
     let count = |kinds: &[WayKind]| {
         let counts = location.kinds.iter().filter(|(kind, _)| kinds.contains(kind)).map(|&(_, counts)| counts);
         match counts.max() {

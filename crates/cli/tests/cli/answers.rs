@@ -6,14 +6,16 @@ fn pairs(rows: Vec<Record>) -> BTreeSet<[String; 2]> {
     rows.into_iter().map(|row| [row["principal"].clone(), row["object"].clone()]).collect()
 }
 
-const READERS: [&str; 8] = ["--action", "read", "--route", "direct", "--verdict", "allowed", "--principal-type", "user"];
+const READERS: [&str; 8] =
+    ["--action", "read", "--route", "direct", "--verdict", "allowed", "--principal-type", "user"];
 
 #[test]
 fn the_sample_estate_gives_exactly_its_readers() {
     let expected = pairs(records(&fs::read_to_string(sample("estate-answers/readers.csv")).unwrap()));
     let estate = sample("estate");
     assert_eq!(pairs(rows(&[&["access", "--from", &estate], &READERS[..]].concat())), expected);
-    let by_catalog = ["events_0", "ORDERS_1"].map(|catalog| rows(&[&["who-can", catalog, "--from", &estate], &READERS[..]].concat()));
+    let by_catalog = ["events_0", "ORDERS_1"]
+        .map(|catalog| rows(&[&["who-can", catalog, "--from", &estate], &READERS[..]].concat()));
     assert_eq!(pairs(by_catalog.concat()), expected);
     assert!(rows(&["access", "--from", &estate, "--verdict", "unknown"]).is_empty());
 }
@@ -29,10 +31,16 @@ fn table_grants_alone_are_unknown_and_say_what_is_missing() {
 fn a_denial_blocks_one_table_of_a_per_user_frame() {
     let files = ["spark/df_final.pandas.csv", "spark/users_in_groups.pandas.csv"].map(sample);
     let from = ["--from", &files[0], "--from", &files[1]];
-    let found = rows(&[&["what-can", "Ana.Silva@example.com", "--action", "read", "--route", "direct"], &from[..]].concat());
+    let found =
+        rows(&[&["what-can", "Ana.Silva@example.com", "--action", "read", "--route", "direct"], &from[..]].concat());
     let verdict = |table: &str| found.iter().find(|row| row["object"].ends_with(table)).map(|row| &*row["verdict"]);
-    assert_eq!([verdict("sales.orders"), verdict("sales.customers"), verdict("hr.orders")], [Some("allowed"), Some("blocked"), None]);
-    assert!(stdout(&[&["explain", "ana.silva", "sales.customers"], &from[..]].concat()).contains("DENY SELECT on table"));
+    assert_eq!(
+        [verdict("sales.orders"), verdict("sales.customers"), verdict("hr.orders")],
+        [Some("allowed"), Some("blocked"), None]
+    );
+    assert!(
+        stdout(&[&["explain", "ana.silva", "sales.customers"], &from[..]].concat()).contains("DENY SELECT on table")
+    );
 }
 
 #[test]

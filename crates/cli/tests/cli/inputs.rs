@@ -5,11 +5,17 @@ use crate::{folder, path, refusal, rows, sample, stdout};
 #[test]
 fn a_snapshot_has_the_same_bytes_in_any_order_and_answers_as_its_files_do() {
     let out = folder(&[]);
-    let mut files: Vec<String> = fs::read_dir(sample("estate")).unwrap().map(|file| file.unwrap().path().display().to_string()).collect();
+    let mut files: Vec<String> =
+        fs::read_dir(sample("estate")).unwrap().map(|file| file.unwrap().path().display().to_string()).collect();
     let mut save = |name: &str| {
         files.reverse();
         let target = path(&out, name);
-        stdout(&["import", "-o", &target].into_iter().chain(files.iter().flat_map(|file| ["--from", file])).collect::<Vec<_>>());
+        stdout(
+            &["import", "-o", &target]
+                .into_iter()
+                .chain(files.iter().flat_map(|file| ["--from", file]))
+                .collect::<Vec<_>>(),
+        );
         fs::read(target).unwrap()
     };
     assert_eq!(save("a.json.gz"), save("b.json.gz"));
@@ -36,7 +42,15 @@ fn a_file_that_names_no_object_is_asked_about() {
 #[test]
 fn an_unknown_header_can_be_mapped() {
     let files = folder(&[("staff.csv", "Team,Who\nanalysts,ana@example.com\n")]);
-    let saved = stdout(&["import", "-o", "-", "--from", &path(&files, "staff.csv"), "--map", "group_members:group=Team,member=Who"]);
+    let saved = stdout(&[
+        "import",
+        "-o",
+        "-",
+        "--from",
+        &path(&files, "staff.csv"),
+        "--map",
+        "group_members:group=Team,member=Who",
+    ]);
     assert!(saved.contains("ana@example.com"));
 }
 

@@ -10,7 +10,8 @@ fn csv_never_starts_a_formula_and_json_keeps_the_text() {
     let first = &rows(&command)[0];
     assert_eq!((&*first["column"], &*first["position"]), ("'=cmd()", "1"));
     assert!(first["comment"].starts_with('\''));
-    let json: serde_json::Value = serde_json::from_str(&stdout(&[&command[..], &["--format", "json"]].concat())).unwrap();
+    let json: serde_json::Value =
+        serde_json::from_str(&stdout(&[&command[..], &["--format", "json"]].concat())).unwrap();
     assert_eq!(json[0]["column"], "=cmd()");
 }
 
@@ -32,7 +33,8 @@ fn coverage_goes_to_stderr() {
 fn every_command_has_an_example() {
     let help = stdout(&["--help"]);
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
+    let commands: Vec<&str> =
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
     assert!(commands.contains(&"who-can"));
     commands.into_iter().for_each(|command| assert!(stdout(&[command, "--help"]).contains("Example"), "{command}"));
 }

@@ -90,14 +90,18 @@ impl Engine {
 
     fn find_place(&self, address: &str) -> Result<PlaceId, LookupError> {
         let found = address::place(address).and_then(|place| self.storage.places.binary_search(&place).ok());
-        let missing = || LookupError::NotFound { what: "location".to_owned(), name: address.to_owned(), near: Vec::new() };
+        let missing =
+            || LookupError::NotFound { what: "location".to_owned(), name: address.to_owned(), near: Vec::new() };
         found.map(|at| PlaceId(at as u32)).ok_or_else(missing)
     }
 
     pub fn location(&self, address: &str) -> Result<Location, LookupError> {
         let id = self.find_place(address)?;
         let entrances = self.entrances(id);
-        Ok(Location { summary: self.summarise(id, &entrances), ways: Page::of(&entrances, 0..MOST_WAYS, |entrance| self.open_way(entrance)) })
+        Ok(Location {
+            summary: self.summarise(id, &entrances),
+            ways: Page::of(&entrances, 0..MOST_WAYS, |entrance| self.open_way(entrance)),
+        })
     }
 
     /// The tables and volumes at a location, each with its own address.
@@ -111,7 +115,9 @@ impl Engine {
         let gap = |opening: &Opening| {
             let way = &self.storage.ways[opening.way];
             match opening.doubt? {
-                Doubt::IdentityMissing if way.kind == WayKind::SessionCredential => Some(IdentityGap::Scope(self.snapshot.full_name(way.source))),
+                Doubt::IdentityMissing if way.kind == WayKind::SessionCredential => {
+                    Some(IdentityGap::Scope(self.snapshot.full_name(way.source)))
+                }
                 Doubt::RolesMissing => Some(IdentityGap::Identity(way.identity.clone())),
                 _ => None,
             }

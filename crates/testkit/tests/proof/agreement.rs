@@ -134,7 +134,8 @@ pub fn the_reference_agrees(engine: &Engine) -> Finding {
         !facts[id].details().links.is_empty() || !facts[id].attribute(AttributeKey::Definition).is_empty()
     };
     let is_compared = |answer: &Answer| {
-        facts[answer.object].kind.is_securable() && !(answer.action == Action::Read && facts.is_view(answer.object) && has_sources(answer.object))
+        facts[answer.object].kind.is_securable()
+            && !(answer.action == Action::Read && facts.is_view(answer.object) && has_sources(answer.object))
     };
     let export: Vec<_> = export(engine, &direct).into_iter().filter(is_compared).collect();
     compare(engine, &export, "the reference", expected.filter(is_compared))
