@@ -11,7 +11,7 @@ macro_rules! included {
 pub fn files() -> Vec<File> {
     included![
         "mounts.csv",
-        "clusters.jsonl",
+        "clusters.json",
         "jobs.jsonl",
         "permissions.jsonl",
         "secret_acls.csv",

@@ -24,6 +24,15 @@ macro_rules! phrase {
 }
 
 impl Phrase {
+    /// For the start of a sentence. A name keeps its own case.
+    #[must_use]
+    pub fn capitalised(mut self) -> Self {
+        if let Some(Span::Text(text)) = self.0.first_mut() {
+            text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        }
+        self
+    }
+
     #[must_use]
     pub fn then(mut self, part: impl Into<Self>) -> Self {
         self.0.extend(part.into().0);

@@ -180,7 +180,7 @@ impl Engine {
                 ..self.state_leap(actor, leap).into()
             };
             reasoning.checks.push(check(
-                &format!("Acting as {}", self.principal_name(leap.target)),
+                "Acting as another identity",
                 "UC-43",
                 leap.certainty,
                 vec![evidence],

@@ -58,7 +58,7 @@ pub enum IdentityGap {
 const MOST_EXAMPLES: usize = 8;
 const MOST_WAYS: usize = 200;
 
-/// A way into one place. External tables count as one, which has no opening.
+/// A way into one place, or into part of it. External tables count as one, which has no opening.
 struct Entrance<'a> {
     kind: WayKind,
     opening: Option<&'a Opening>,
@@ -164,8 +164,10 @@ impl Engine {
         let lineal = address::lineal(&self.storage.places[id.index()]);
         let around =
             lineal.filter_map(|above| self.storage.places.binary_search_by(|place| place.as_str().cmp(above)).ok());
-        let openings =
-            around.flat_map(|at| self.graph.openings_into(PlaceId(at as u32))).map(|at| &self.storage.openings[at]);
+        let prefix = format!("{}/", self.storage.places[id.index()]);
+        let first_inside = self.storage.places.partition_point(|place| *place < prefix);
+        let inside = (first_inside..self.storage.places.len()).take_while(|&at| self.storage.places[at].starts_with(&prefix));
+        let openings = around.chain(inside).flat_map(|at| self.graph.openings_into(PlaceId(at as u32))).map(|at| &self.storage.openings[at]);
         let mut entrances: Vec<Entrance> = openings
             .map(|opening| (opening, &self.storage.ways[opening.way]))
             .filter(|(_, way)| way.kind != WayKind::ExternalTable)

@@ -36,7 +36,7 @@ impl WayKind {
                 "Unmount it, and register the path as a Unity Catalog external location or volume. Until then, allow only clusters in standard access mode."
             }
             Self::GuardedMount => "Revoke ANY FILE, and give those who need files a Unity Catalog volume.",
-            Self::ExternalTable => "Keep one table on these files, in Unity Catalog, and drop the others.",
+            Self::ExternalTable => "Register these files once, in Unity Catalog, and drop any Hive table on them.",
             Self::ClusterCredential => {
                 "Take the credential off the compute, and reach the path through a Unity Catalog storage credential. Until then, narrow who can use it."
             }
@@ -75,12 +75,12 @@ impl Doubt {
 }
 
 impl Engine {
-    /// "secret scope etl holds identity 0b1…, which reaches abfss://raw@lake.dfs.core.windows.net"
+    /// "Secret scope etl holds identity 0b1…, which reaches abfss://raw@lake.dfs.core.windows.net"
     pub(crate) fn state_opening(&self, opening: &Opening) -> Phrase {
         let Way { kind, source, ref identity, .. } = self.storage.ways[opening.way];
         let place = address::display(&self.storage.places[opening.place.index()]);
         let reaches = if opening.doubt.is_some() { "may reach" } else { "reaches" };
-        let named = self.named(source);
+        let named = self.named(source).capitalised();
         match (kind, self.snapshot[source].kind) {
             (WayKind::Mount, ObjectKind::Metastore) => {
                 phrase![format!("Every workspace user {reaches} {place}, through DBFS")]
