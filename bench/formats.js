@@ -1,7 +1,7 @@
 // An estate's CSV files, saved again in the other formats.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { zipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 import writeXlsxFile from "write-excel-file/node";
 import { literal, withDuckDb } from "./duckdb.js";
 import { filesIn, scratch } from "./estate.js";
@@ -39,6 +39,12 @@ function sparkShow(rows) {
   return [rule, header, rule, body.join("\n"), rule, ""].join("\n");
 }
 
+/** @param {string[][]} rows @param {string} target */
+async function writeWorkbook(rows, target) {
+  // Packed again, because this writer's zip headers contradict its directory.
+  writeFileSync(target, zipSync(unzipSync(await writeXlsxFile(rows).toBuffer())));
+}
+
 /** @type {Format[]} */
 export const FORMATS = [
   { label: "TSV", ending: "tsv", write: copy("FORMAT csv, DELIMITER '\t'") },
@@ -55,7 +61,7 @@ export const FORMATS = [
   {
     label: "xlsx",
     ending: "xlsx",
-    write: fromRows((rows, target) => writeXlsxFile(rows).toFile(target)),
+    write: fromRows(writeWorkbook),
     upToBytes: PRINTABLE_BYTES,
   },
   {
