@@ -19,7 +19,7 @@ task("a schema opens to the tables that its roll-up counts, and Back closes it",
   await settled(page);
   assert.equal(await header(page, schema).getAttribute("aria-expanded"), "false");
   await (await cell(page, "ana@example.com", schema)).click();
-  await panel(page).getByRole("link", { name: "customers", exact: true }).click();
+  await panel(page).getByRole("link", { name: "customers", exact: true }).first().click();
   await panel(page).getByRole("heading", { name: /old_shop\.\s*customers but is blocked/ }).waitFor();
 }, { viewport: { width: 1920, height: 1080 } });
 

@@ -45,7 +45,7 @@ fn roll_up(Tally { allowed, blocked, unknown, indirect }: Tally, covers: u32) ->
     let counts = [(Verdict::Allowed, allowed), (Verdict::Unknown, unknown), (Verdict::Blocked, blocked)];
     let mut present = counts.into_iter().filter(|&(_, count)| count > 0);
     let mut parts: Vec<_> = present.clone().map(|(verdict, count)| format!("{count} of {covers} {verdict}")).collect();
-    parts.extend((indirect > 0).then(|| format!("{indirect} by another route")));
+    parts.extend((indirect > 0).then(|| format!("{indirect} indirect, by another route")));
     let label = if parts.is_empty() { verdicts::word(None).to_owned() } else { parts.join(", ") };
     let Some((verdict, count)) = present.next() else {
         let content = (indirect > 0)
