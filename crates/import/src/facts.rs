@@ -131,7 +131,9 @@ impl<'a> Facts<'a> {
         self.source().rows_used = self.used;
         self.refusals.sort_unstable();
         for (mut scope, topic) in self.claims.into_iter().filter(|claim| self.refusals.binary_search(claim).is_err()) {
-            if self.is_partial {
+            if self.is_partial && scope == ObjectId::METASTORE {
+                self.unsettled.cut_lists.push((self.builder.source_mut(origin.0).recipe.clone(), topic));
+            } else if self.is_partial {
                 // The nearest claim counts, so on the object itself this one would hide a complete list above it.
                 let hive = self.builder.lineal(scope).take_while(|&id| self.builder.is_hive(id)).last();
                 scope = hive.unwrap_or(ObjectId::METASTORE);

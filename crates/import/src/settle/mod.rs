@@ -7,7 +7,7 @@ mod nameless;
 mod places;
 mod secret_scopes;
 
-use grantmap_model::{Builder, Column, ObjectId, Origin, SourceId};
+use grantmap_model::{Builder, Column, Extent, ObjectId, Origin, SourceId, Topic};
 
 use crate::{Question, input};
 pub use directory::{Directory, Page, Reference};
@@ -22,6 +22,8 @@ pub struct Unsettled {
     nameless_tables: Vec<(Origin, Vec<Column>)>,
     /// Each list of a secret scope's permissions that does not name its scope.
     pub nameless_scopes: Vec<(SourceId, ObjectId)>,
+    /// The recipe and topic of each list of the whole metastore that was cut short.
+    pub cut_lists: Vec<(String, Topic)>,
     questions: Vec<Question>,
 }
 
@@ -45,8 +47,20 @@ impl Unsettled {
         }
     }
 
+    /// Several files of one kind are parts of one list, so a whole part does not make up for a cut one.
+    fn doubt_other_parts(&self, builder: &mut Builder) {
+        for (recipe, topic) in &self.cut_lists {
+            let mut claims = std::mem::take(&mut builder[ObjectId::METASTORE].details_mut().covered);
+            claims.retain(|claim| {
+                (claim.topic, claim.extent) != (*topic, Extent::Complete) || builder.source_mut(claim.origin.0).recipe != *recipe
+            });
+            builder[ObjectId::METASTORE].details_mut().covered = claims;
+        }
+    }
+
     /// Gives the questions that are still open.
     pub fn settle(mut self, builder: &mut Builder) -> Vec<Question> {
+        self.doubt_other_parts(builder);
         std::mem::take(&mut self.graph).join(builder);
         std::mem::take(&mut self.directory).join(builder);
         let mut questions = secret_scopes::settle(&self.nameless_scopes, builder);

@@ -41,6 +41,13 @@ fn a_display_limit_or_a_lost_row_makes_a_list_partial() {
 }
 
 #[test]
+fn a_whole_part_does_not_make_up_for_a_cut_one() {
+    let cut: String = (0..1_000).map(|at| format!("a,shop,gold,t{at},SELECT,NONE\n")).collect();
+    let parts = [format!("{TABLE_PRIVILEGES}{cut}"), format!("{TABLE_PRIVILEGES}a,lab,ml,runs,SELECT,NONE\n")];
+    assert_eq!(extent(&load(&[&parts[0], &parts[1]]), "shop.gold.t0", Topic::TableGrants), Some(Extent::Partial));
+}
+
+#[test]
 fn a_cut_list_of_members_leaves_its_groups_partial() {
     let rows: String = (0..1_000).map(|at| format!("team,u{at}@example.com\n")).collect();
     assert_eq!(
