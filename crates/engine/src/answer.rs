@@ -152,6 +152,11 @@ impl Sieve {
         Outcome(outcome.0 & self.0)
     }
 
+    /// Whether a route that passes through another object or identity is wanted.
+    pub(crate) fn wants_indirect(self) -> bool {
+        [Route::View, Route::Storage, Route::Escalation].into_iter().any(|route| self.wants(route))
+    }
+
     pub(crate) fn wants(self, route: Route) -> bool {
         Outcome(self.0).on(route).is_some()
     }

@@ -143,7 +143,7 @@ impl Engine {
                     shortfall.missing += 1;
                     shortfall.in_unity |= !shape.hive;
                 }
-                (Circumstance::OwnerMissing, Some(_)) => owners_missing += 1,
+                (Circumstance::OwnerMissing, Some(_)) if !shape.hive => owners_missing += 1,
                 (Circumstance::BindingsMissing, _) => bindings_missing += 1,
                 _ => {}
             });

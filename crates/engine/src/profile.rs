@@ -185,7 +185,7 @@ impl Engine {
         let mut alike = 0;
         let mut differing = Vec::new();
         for action in filter.wanted_actions() {
-            let [ours, theirs] = pair.map(|principal| self.reach(principal, action).sifted(filter.sieve()));
+            let [ours, theirs] = pair.map(|principal| self.wanted_reach(principal, action, filter.sieve()));
             ours.zip(&theirs, |objects, ours, theirs| match ours == theirs {
                 true => alike += if ours.is_none() { 0 } else { objects.len() as u64 },
                 false => differing.push((objects, action, [ours, theirs])),

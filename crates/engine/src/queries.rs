@@ -67,9 +67,10 @@ impl Engine {
         objects.map(ObjectId).flat_map(move |object| {
             let mut found = Vec::new();
             for (action, sweep) in sweeps.iter_mut().filter(|(action, _)| self.supports(object, *action)) {
-                let audience = self.principal_ids().zip(self.audience_in(sweep, object, *action));
+                let audience = if sieve.wants_indirect() { self.audience_in(sweep, object, *action) } else { self.audience_by_rights(sweep, object) };
+ let audience = self.principal_ids().zip(audience);
                 for (principal, outcome) in audience.filter(|&(_, outcome)| !sieve.keep(outcome).is_none()) {
-                    if allows(&filter.principal_types, self.principal(principal).kind) {
+                    if filter.principal_types.is_empty() || filter.principal_types.contains(&self.principal(principal).kind) {
                         found.extend(answers(principal, object, *action, sieve.keep(outcome)));
                     }
                 }
@@ -92,7 +93,7 @@ impl Engine {
     ) -> impl Iterator<Item = (Action, Range<u32>, Outcome)> {
         let is_wanted = allows(&filter.principal_types, self.principal(principal).kind);
         filter.wanted_actions().filter(move |_| is_wanted).flat_map(move |action| {
-            let reach = self.reach(principal, action).sifted(filter.sieve());
+            let reach = self.wanted_reach(principal, action, filter.sieve());
             reach.into_runs().map(move |run| (action, run.objects, run.outcome))
         })
     }

@@ -34,10 +34,9 @@ pub(crate) fn circumstances(snapshot: &Snapshot, id: ObjectId, hive: bool, mut f
     if !grants_known {
         found(Circumstance::GrantsMissing, rules::grantable(hive, object.kind));
     }
-    // A Hive object may have no owner, and a full list of its grants would show one (HM-11).
-    let owner_known = !object.attribute(AttributeKey::Owner).is_empty()
-        || object.kind.has_permissions()
-        || (hive && grants_known)
+    // A Hive object may have no owner, and only a full list of its grants shows who holds OWN (HM-11).
+    let owner_known = object.kind.has_permissions()
+        || if hive { grants_known } else { !object.attribute(AttributeKey::Owner).is_empty() }
         || object.grants.iter().any(|grant| snapshot[grant.privilege] == *rules::OWN);
     if !owner_known {
         found(Circumstance::OwnerMissing, rules::ownership(hive, object.kind).weakened());

@@ -37,9 +37,22 @@ impl<'a> Rows<'a> {
         facts: &mut Facts,
         mut read: impl FnMut(&mut Facts, [&str; N]) -> Outcome,
     ) -> Result<(), Fault> {
-        let fields = self.layout.recipe.fields;
         let mut first = self.layout.header_row + 1;
         loop {
+            self.each_in_batch(first, facts, &mut read)?;
+            first = 0;
+            if !self.table.fill(&mut self.batch)? {
+                break;
+            }
+        }
+        facts.suspect_display_limit();
+        Ok(())
+    }
+
+    // Browsers optimise a hot WebAssembly function only for its next call, so one call must not read a whole file.
+    #[inline(never)]
+    fn each_in_batch<const N: usize>(&mut self, first: usize, facts: &mut Facts, read: &mut impl FnMut(&mut Facts, [&str; N]) -> Outcome) -> Result<(), Fault> {
+        let fields = self.layout.recipe.fields;
             self.layout.extend(&self.batch.new_columns);
             if let Some(why) = self.batch.shortfall {
                 facts.partial(why);
@@ -77,19 +90,12 @@ impl<'a> Rows<'a> {
                         continue;
                     }
                     None => read(facts, cells),
-
                     Some(&at) => Err(Skip::Blank(fields[at].name)),
                 };
                 facts.count(outcome);
             }
-            first = 0;
-            if !self.table.fill(&mut self.batch)? {
-                break;
-            }
-        }
-        facts.suspect_display_limit();
-        Ok(())
-    }
+Ok(())
+}
 }
 
 /// False for an empty row, and for the header again where files were joined.

@@ -9,7 +9,7 @@ use crate::{Refusal, Session};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Load {
-    /// Read the demo's files, and no others.
+    /// Read the demo's files too.
     pub demo: bool,
     pub options: Options,
 }
@@ -37,7 +37,7 @@ pub struct Rejected {
 impl Session {
     pub fn load(load: &Load, mut files: Vec<Input>) -> Result<(Self, Loaded), Rejected> {
         if load.demo {
-            files = grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)).collect();
+            files.extend(grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)));
         }
         let Imported { mut snapshot, questions } = grantmap_import::import(files, &load.options)
             .map_err(|error| Rejected { problems: error.problems, recipes: grantmap_import::recipes() })?;

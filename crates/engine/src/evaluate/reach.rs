@@ -106,6 +106,11 @@ impl Engine {
         self.escalate_reach(self.own_reach(principal, action), principal, action)
     }
 
+    pub(crate) fn wanted_reach(&self, principal: PrincipalId, action: Action, sieve: Sieve) -> Reach {
+        let reach = if sieve.wants_indirect() { self.reach(principal, action) } else { self.reach_by_rights(principal, action, &[]) };
+        reach.sifted(sieve)
+    }
+
     /// Every route but that through another identity.
     pub(crate) fn own_reach(&self, principal: PrincipalId, action: Action) -> Reach {
         let by_rights = self.reach_by_rights(principal, action, &[]);

@@ -29,6 +29,7 @@ impl Graph {
             edges,
             object_count: objects as u32,
             rights: vec![Held::NONE],
+            groups: directory.principals.iter().enumerate().filter(|(_, found)| found.is_group).map(|(at, _)| at).collect(),
             members: vec![Default::default(); principals],
             open: HashMap::default(),
         };
@@ -105,6 +106,8 @@ impl Wiring<'_> {
         }
     }
 
+    // Out of line, so that a browser can swap in its optimised form while the loop over objects still runs.
+    #[inline(never)]
     fn add_object(&mut self, id: ObjectId) {
         let (object, hive) = (&self.snapshot[id], self.snapshot.is_hive(id));
         if id != ObjectId::METASTORE {

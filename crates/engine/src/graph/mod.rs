@@ -6,6 +6,7 @@ mod indirect;
 
 use std::sync::OnceLock;
 
+use fixedbitset::FixedBitSet;
 use grantmap_model::ObjectId;
 use petgraph::{
     Direction::{Incoming, Outgoing},
@@ -73,6 +74,8 @@ pub(crate) struct Graph {
     object_count: u32,
     /// The few distinct values that edges confer.
     rights: Vec<Held>,
+    /// By principal: whether it can have members.
+    groups: FixedBitSet,
     members: Vec<OnceLock<Box<RoaringBitmap>>>,
     /// Groups that anyone might be in, each with the group beneath it whose members are unknown.
     open: foldhash::HashMap<PrincipalId, PrincipalId>,

@@ -37,7 +37,7 @@ impl Question<'_> {
         if self.facts[id].grants.iter().any(|grant| &self.facts[grant.privilege] == "OWN") {
             return self.recorded(Hive, id, &["OWN"]);
         }
-        self.recorded_owner(Hive, id).unwrap_or(self.unseen_grants(id))
+        self.recorded_owner(Hive, id).unwrap_or(Truth::No).or(self.unseen_grants(id))
     }
 
     fn usage(&self) -> Truth {

@@ -105,10 +105,7 @@ fn without_members(sentence: &str) -> Option<String> {
 #[test]
 fn removing_an_input_never_turns_allowed_into_no_access() {
     on_random_estates(60, |sentences| {
-        // A Hive object's recorded owner stands in for an OWN row that is missing, which is right only if they agree.
-        let is_hive_owner = |sentence: &&String| sentence.contains(" owns hive") || sentence.contains(" owns `AN");
-        let sentences: Vec<_> = sentences.iter().filter(|sentence| !is_hive_owner(sentence)).cloned().collect();
-        let before = answers(&engine(&sentences));
+        let before = answers(&engine(sentences));
         for (number, (gap, removal)) in REMOVALS.into_iter().enumerate() {
             let left = sentences.iter().filter_map(|sentence| removal(sentence)).chain([gap.to_owned()]);
             let engine = engine(&left.collect::<Vec<_>>());
