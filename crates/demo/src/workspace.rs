@@ -1,4 +1,4 @@
-//! Mounts, clusters, secret scopes and jobs: the ways around the grants.
+//! Mounts, clusters, secret scopes, jobs and shares: the ways around the grants.
 
 use crate::File;
 
@@ -16,6 +16,6 @@ pub fn files() -> Vec<File> {
         "permissions.jsonl",
         "secret_acls.csv",
         "storage_identities.csv",
-        "identity_roles.jsonl"
+        "identity_roles.jsonl", "shares.jsonl"
     ]
 }

@@ -111,8 +111,9 @@ impl Settings {
         for id in snapshot.object_ids() {
             let parent = (id != ObjectId::METASTORE).then(|| *settings.of(snapshot[id].parent));
             let shape = shape(snapshot, id, parent.map(|parent| parent.shape));
-            let [mut open, mut listed, outside] = parent.map_or([Held::NONE; 3], |parent| parent.ambient);
+            let [mut open, mut listed, mut outside] = parent.map_or([Held::NONE; 3], |parent| parent.ambient);
             circumstances(snapshot, id, shape.hive, |_, held| listed |= held);
+            outside |= Held::sure(Rights::GUARDED).capped((!snapshot[id].details().guards.is_empty()).into());
             open |= listed | doubtful.get(&id).copied().unwrap_or_default();
             let number = settings.number(Setting { shape, ambient: [open, listed, outside], checks_reader: false });
             settings.of_object.push(number);

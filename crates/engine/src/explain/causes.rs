@@ -119,6 +119,9 @@ impl Inquiry<'_> {
                 ..text.into()
             }];
         }
+        if condition.rights == Rights::GUARDED {
+            texts.push(phrase![engine.object_ref(self.object), " has a mask or row filter, so it cannot be shared"]);
+        }
         if condition.rights == Rights::BASE_REFUSED {
             if let Some(&base) = engine.views.broken.get(&self.object) {
                 texts.push(phrase![

@@ -180,6 +180,10 @@ impl Inquiry<'_> {
         if shape.kind == ObjectKind::SecretScope && way[0].rights == Rights::WORKSPACE_ADMIN {
             self.caveat("Unverified: that workspace admins can read every secret (FA-10).");
         }
+        let mut levels = self.engine.snapshot.lineal(self.object);
+        if way[0].rights == Rights::SHARED && levels.any(|id| !self.engine.snapshot[id].details().policies.is_empty()) {
+            self.caveat("Mask and filter policies do not apply to a recipient, who gets the raw data (UC-71).");
+        }
         if shape.hive && shape.kind.is_securable() {
             match (way[0].rights, verdict) {
                 (Rights::WORKSPACE_ADMIN, _) if is_denied => {

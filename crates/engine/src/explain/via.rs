@@ -87,8 +87,11 @@ impl Engine {
             let group = self.graph.opened_by(holding.holder).unwrap_or(holding.holder);
             let _ = write!(text, "the members of {} were not loaded", self.principal_name(group));
         } else {
-            *text +=
-                if condition.rights == Rights::DEACTIVATED { "deactivated" } else { "no access to the view's sources" };
+            *text += match condition.rights {
+Rights::DEACTIVATED => "deactivated",
+Rights::GUARDED => "a table with a mask or row filter cannot be shared",
+_ => "no access to the view's sources",
+};
         }
     }
 

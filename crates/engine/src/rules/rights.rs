@@ -41,6 +41,9 @@ impl Rights {
     /// A view's query cannot reach one of its base objects.
     pub const BASE_REFUSED: Self = Self(1 << 22);
 
+    /// The table has a mask or row filter of its own.
+    pub const GUARDED: Self = Self(1 << 23);
+
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
