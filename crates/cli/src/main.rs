@@ -8,7 +8,7 @@ use std::{io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{answers, facts, serve};
+use crate::commands::{answers, facts, lineage, serve};
 
 /// Shows who can reach which data in Databricks, by which route, and why.
 #[derive(Parser)]
@@ -31,6 +31,7 @@ enum Command {
     Explain(answers::Explain),
     Grants(facts::Grants),
     Columns(facts::Columns),
+    Lineage(lineage::Lineage),
     Storage(facts::Storage),
     Import(facts::Import),
     /// Print a completion script for a shell
@@ -50,6 +51,7 @@ impl Command {
             Self::Explain(command) => command.run()?,
             Self::Grants(command) => command.run()?,
             Self::Columns(command) => command.run()?,
+            Self::Lineage(command) => command.run()?,
             Self::Storage(command) => command.run()?,
             Self::Import(command) => command.run()?,
             Self::Completions { shell } => {

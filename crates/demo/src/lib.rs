@@ -21,5 +21,6 @@ pub fn files() -> Vec<(&'static str, Vec<u8>)> {
     files.extend(information_schema::files());
     files.extend(hive::files());
     files.extend(workspace::files());
+    files.push(("governance.sql", include_bytes!("governance.sql").to_vec()));
     files
 }

@@ -69,7 +69,12 @@ impl AsRef<[u8]> for Shared {
 
 /// An order that does not depend on the order given.
 pub(crate) fn in_order(mut inputs: Vec<Input>) -> Vec<Input> {
-    inputs.iter_mut().enumerate().for_each(|(position, input)| input.position = position);
+    // A folder lists its files in no set order, so they share one position.
+    let mut folders = foldhash::HashMap::default();
+    for (position, input) in inputs.iter_mut().enumerate() {
+        let folder = input.name.split_once('/').map(|(folder, _)| folder.to_owned());
+        input.position = folder.map_or(position, |folder| *folders.entry(folder).or_insert(position));
+    }
     inputs.sort_by(|a, b| (&a.name, a.size).cmp(&(&b.name, b.size)));
     for namesakes in inputs.chunk_by_mut(|a, b| a.name == b.name && a.size == b.size) {
         // A file that cannot be opened is reported when its turn comes.

@@ -96,6 +96,12 @@ fn convert(tokens: &[Token], at: usize, out: &mut Vec<Sql>) -> Result<usize, Que
             out.push(Sql::make_keyword("STRING"));
             return Ok(rest.iter().position(closes).map_or(1, |last| last + 2));
         }
+        // The parser's own form of `struct` takes no star, and in quotes it is a call like any other.
+        Kind::Word
+            if token.is("struct") && bracketed(rest).is_some_and(|inside| inside.iter().any(|it| it.is("*"))) =>
+        {
+            out.push(Sql::make_word(token.text, Some('`')));
+        }
         Kind::Word if token.is("div") && !follows(&[".", ",", "select", "as"]) => out.push(Sql::Div),
         Kind::Word => out.push(Sql::make_word(token.text, None)),
         Kind::Quoted => out.push(Sql::make_word(&token.value(), Some('`'))),

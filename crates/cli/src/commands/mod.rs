@@ -1,3 +1,4 @@
 pub mod answers;
 pub mod facts;
+pub mod lineage;
 pub mod serve;

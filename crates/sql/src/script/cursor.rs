@@ -72,6 +72,14 @@ impl<'a> Cursor<'a> {
         self.tokens.first().zip(self.tokens.last()).map_or("", |(first, last)| &self.source[first.start..last.end()])
     }
 
+    /// The first words, stopping short of anything in quotes, which may be a secret.
+    pub fn opening(mut self) -> String {
+        let plain =
+            self.tokens.iter().take_while(|token| !matches!(token.kind, Kind::String | Kind::Code | Kind::Unclosed));
+        let words = self.take(plain.take(24).count()).text().split_whitespace();
+        words.collect::<Vec<_>>().join(" ").chars().take(60).collect()
+    }
+
     pub fn take(&mut self, count: usize) -> Self {
         let (taken, rest) = self.tokens.split_at(count.min(self.tokens.len()));
         self.tokens = rest;
@@ -110,6 +118,9 @@ impl<'a> Cursor<'a> {
         let is_computed = |token: &Token| token.kind == Kind::Placeholder || token.is_any(&["identifier", ":"]);
         match self.tokens.first() {
             _ if self.tokens.iter().take(2).any(is_computed) => Fault::Placeholder,
+            Some(token) if token.kind == Kind::String => {
+                Fault::Expected { wanted: wanted.to_owned(), found: "text in quotes".to_owned() }
+            }
             Some(token) => Fault::Expected { wanted: wanted.to_owned(), found: token.text.chars().take(40).collect() },
             None => Fault::Expected { wanted: wanted.to_owned(), found: "nothing".to_owned() },
         }
@@ -136,7 +147,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn kind(&mut self) -> Option<ObjectKind> {
-        KINDS.iter().find(|(words, _)| self.eat(words)).map(|&(_, kind)| kind)
+        // In `catalog.sales.orders`, the first word is a name.
+        let starts_name = self.tokens.get(1).is_some_and(|next| next.is("."));
+        KINDS.iter().find(|(words, _)| !starts_name && self.eat(words)).map(|&(_, kind)| kind)
     }
 
     /// A dotted name, in lower case.

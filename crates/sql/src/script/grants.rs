@@ -24,6 +24,9 @@ impl Run<'_> {
         }
         cursor.expect("on")?;
         let kind = cursor.kind().unwrap_or(ObjectKind::Table);
+        if kind == ObjectKind::Table && privileges.iter().any(|privilege| privilege.starts_with("USE_")) {
+            return Err(Fault::Invalid("USE CATALOG and USE SCHEMA take ON CATALOG or ON SCHEMA".to_owned()));
+        }
         let path = self.path(kind, &mut cursor)?;
         cursor.expect(if verb == "revoke" { "from" } else { "to" })?;
         if kind == ObjectKind::Share {

@@ -168,13 +168,12 @@ impl Run<'_> {
                     continue;
                 };
                 lost_a_grant |= cursor.sees("grant") && matches!(fault, Fault::Placeholder | Fault::Ambiguous { .. });
-                let start: String =
-                    cursor.text().split_whitespace().flat_map(|word| word.chars().chain([' '])).take(60).collect();
-                let reason = format!("{fault} (line {line}: {})", start.trim_end());
+                let start = cursor.opening();
+                let reason = format!("{fault} (line {line}: {start})");
                 let listed =
                     if refusals.len() < LISTED_REFUSALS { &reason } else { "more statements that were not understood" };
                 self.builder.source_mut(source).skip(line, listed);
-                let reason = format!("{fault} ({})", start.trim_end());
+                let reason = format!("{fault} ({start})");
                 refusals.push(Refusal { file: script.source.name.clone(), line, reason });
             }
         }

@@ -1,3 +1,4 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod references;
+mod scripts;

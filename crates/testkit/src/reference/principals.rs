@@ -37,6 +37,7 @@ pub fn principals(facts: &Snapshot) -> BTreeSet<Principal> {
         let named = facts[id].grants.iter().map(|grant| grant.principal).chain(owners).chain(by_policies);
         all.extend(named.map(|name| grantee(facts, model, &facts[name])));
     }
+    all.retain(|principal| principal.name != names::SCRIPT_AUTHOR);
     if all.iter().any(|principal| principal.name.starts_with(ADMINS_PREFIX)) {
         all.insert(grantee(facts, Model::Hive, WORKSPACE_ADMINS));
     }

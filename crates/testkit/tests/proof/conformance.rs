@@ -75,6 +75,10 @@ fn check(engine: &Engine, expectation: &str) -> Finding {
     let malformed = || format!("not an expectation: {expectation}");
     let (question, answer) = expectation.rsplit_once(": ").ok_or_else(malformed)?;
     let (verdict, named) = answer.split_once(", naming ").unwrap_or((answer, ""));
+    if let [principal, "sees", column] = facts::words(question)[..] {
+        return check_sight(engine, principal, column, verdict, named)
+            .map_err(|found| format!("expected {expectation}\n{found}"));
+    }
     let (principal, action, object, route) = match facts::words(question)[..] {
         [principal, action, object] => (principal, action, object, Route::Direct),
         [principal, action, object, "by", route] => (principal, action, object, route.parse()?),
@@ -92,6 +96,15 @@ fn check(engine: &Engine, expectation: &str) -> Finding {
     Err(format!("expected {expectation}\nfound {found}: {wording}"))
 }
 
+fn check_sight(engine: &Engine, principal: &str, column: &str, level: &str, named: &str) -> Finding {
+    let principal = engine.find_principal(principal).map_err(|error| error.to_string())?;
+    let (table, column) = engine.find_object_or_column(column).map_err(|error| error.to_string())?;
+    let exposure = engine.exposure(principal, table, &column.unwrap_or_default());
+    let reason = exposure.reason.to_string();
+    let holds = exposure.level.keyword() == level && named.split_whitespace().all(|word| reason.contains(word));
+    holds.then_some(()).ok_or_else(|| format!("found {}: {reason}", exposure.level))
+}
+
 #[test]
 fn every_case_holds_by_every_way_of_asking() {
     let mut failures = Vec::new();
@@ -106,7 +119,8 @@ fn every_case_holds_by_every_way_of_asking() {
 
 #[test]
 fn every_rule_is_cited_or_said_to_decide_nothing() {
-    let unity = [1..=8, 10..=18, 20..=27, 30..=43, 45..=47].into_iter().flatten().map(|number| format!("UC-{number}"));
+    let unity =
+        [1..=8, 10..=18, 20..=27, 30..=43, 45..=47, 50..=61].into_iter().flatten().map(|number| format!("UC-{number}"));
     let hive = (1..=18).map(|number| format!("HM-{number}"));
     let files = case_files();
     let cited: BTreeSet<_> = files.iter().flat_map(|file| &file.case).flat_map(|case| &case.rules).collect();

@@ -3,6 +3,7 @@
 mod agreement;
 mod conformance;
 mod demo;
+mod exposure;
 mod generated;
 mod laws;
 mod pictures;

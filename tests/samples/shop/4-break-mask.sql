@@ -1,0 +1,1 @@
+CREATE OR REPLACE FUNCTION silver.can_see_pii() RETURN true;
