@@ -14,7 +14,7 @@ task("an explanation opens as a graph from the person to the table", async (page
   await card(page, "sales_daily").waitFor();
   const lefts = [];
   for (const name of ["ana@example.com", "analysts", "SELECT on schema gold", "shop", "shop.gold", "sales_daily"]) {
-    lefts.push((await card(page, name).boundingBox()).x);
+    lefts.push((await card(page, name).first().boundingBox()).x);
   }
   assert.deepEqual(lefts, [...new Set(lefts)].sort((a, b) => a - b));
   assert.match(await card(page, "sales_daily").textContent(), /allowed/);
@@ -93,7 +93,7 @@ task("the list holds every card and wire", async (page) => {
   const list = page.getByRole("table", { name: "The graph as a list" });
   assert.equal(await list.getByRole("rowheader").count(), cards);
   assert.equal(await list.locator("td:nth-child(2) li").count(), wires);
-  await list.getByRole("button", { name: "Show contents" }).first().click();
+  await list.getByRole("row", { name: /^shop\.gold \d/ }).getByRole("button", { name: "Show contents" }).click();
   await list.getByRole("button", { name: "Hide contents" }).waitFor();
   assert.ok((await list.getByRole("rowheader").count()) > cards);
 });

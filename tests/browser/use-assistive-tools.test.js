@@ -13,6 +13,10 @@ const views = [
   ["principal", { name: "ana@example.com", tab: "compare", with: "accounting" }],
   ["object", { name: "shop.silver.customers", tab: "columns" }],
   ["coverage"],
+  ["graph", { object: "shop.silver.customers" }],
+  ["graph", { principal: "ana@example.com", list: "1" }],
+  ["sensitive", { table: "shop.silver.customers", column: "email" }],
+  ["sensitive", { tab: "view-as", principal: "ana@example.com", object: "shop.gold" }],
 ];
 
 for (const colorScheme of ["light", "dark"]) {

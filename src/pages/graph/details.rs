@@ -61,8 +61,10 @@ fn actions(scene: Scene, card: &Card, column: Option<&str>) -> AnyView {
         }
         _ => {}
     }
-    let current = here.with("open", "").with("demo", "");
-    let links = links.into_iter().filter(|(_, address)| address.clone().with("demo", "") != current);
+    // The links keep to the list or the picture, and none leads to where one already is.
+    let links =
+        links.into_iter().map(|(words, to)| (words, to.with("list", here.get("list")).with("demo", here.get("demo"))));
+    let links = links.filter(|(_, to)| *to != here.clone().with("open", ""));
     let link =
         |(words, address): (&'static str, Address)| view! { <a class="button" href=address.to_string()>{words}</a> };
     (card.handles.iter().map(button).collect_view(), links.map(link).collect_view()).into_any()

@@ -70,7 +70,7 @@ pub fn paint(scene: Scene, picture: &Picture, paths: Memo<Option<Paths>>) -> Any
             None => format!("wire {ink}"),
             Some(is_lit) => format!("wire {ink} {}", if is_lit { "lit" } else { "dim" }),
         };
-        view! { <g class=class><path class="line" d=wire.path.clone() /><path class="head" d=wire.head.clone() /></g> }
+        view! { <g class=class><path class="casing" d=wire.path.clone() /><path class="line" d=wire.path.clone() /><path class="head" d=wire.head.clone() /></g> }
     });
     let cards = picture.cards.iter().enumerate().map(|(at, it)| card(scene, at, it, paths));
     (wires.collect_view(), cards.collect_view()).into_any()

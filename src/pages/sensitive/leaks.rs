@@ -11,6 +11,9 @@ use crate::{
     ui::{self, Icon, names, words},
 };
 
+const UNSCOPED: &str =
+    "This leaves out columns of which nothing at all is known. Name a catalog or schema to have those reported too.";
+
 pub fn leaks() -> AnyView {
     let (within, settings, pager) = (router().param("object"), settings::chosen(), Pager::new(50));
     let found = ask(move || Some(Leaks { within: within.get(), span: pager.span(), settings: settings.get() }));
@@ -25,6 +28,7 @@ pub fn leaks() -> AnyView {
         };
         view! {
             <div class=format!("callout {tone}") role="status">{icon.view()}<div><strong>{verdict}</strong>" "{summary}</div></div>
+            {within.get_untracked().is_empty().then(|| view! { <p class="muted">{UNSCOPED}</p> })}
             {(page.total > 0).then(|| view! { <ul class="card leaks" aria-label="Raw exposures">{page.items.iter().map(leak).collect_view()}</ul> })}
             {pager.links(page.total)}
         }
