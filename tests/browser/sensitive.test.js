@@ -1,29 +1,12 @@
 // Lineage, masks and sensitive data, on a shop whose silver email column is personal.
 import assert from "node:assert/strict";
+import path from "node:path";
 
-import { load, settled, task, visit, written } from "./support/app.js";
+import { filesIn, load, samples, settled, task, visit, written } from "./support/app.js";
 import { card } from "./support/graph.js";
 
-const SHOP = `
-CREATE CATALOG shop; USE CATALOG shop;
-CREATE SCHEMA silver; CREATE SCHEMA gold;
-CREATE GROUP analysts WITH USER \`ana@example.com\`, \`pia@example.com\`;
-CREATE GROUP pii_readers WITH USER \`pia@example.com\`;
-CREATE TABLE silver.customers (id BIGINT, name STRING, email STRING, nickname STRING);
-ALTER TABLE silver.customers ALTER COLUMN email SET TAGS ('pii' = 'email');
-CREATE FUNCTION silver.can_see_pii() RETURNS BOOLEAN RETURN is_account_group_member('pii_readers');
-CREATE FUNCTION silver.mask_email(email STRING) RETURNS STRING
-  RETURN CASE WHEN silver.can_see_pii() THEN email ELSE regexp_replace(email, '^[^@]+', '***') END;
-CREATE VIEW gold.customer_spend AS SELECT id, count(email) AS orders FROM silver.customers GROUP BY id;
-CREATE VIEW gold.customer_contacts AS SELECT id, silver.mask_email(email) AS email FROM silver.customers;
-GRANT USE CATALOG ON CATALOG shop TO analysts;
-GRANT USE SCHEMA, SELECT ON SCHEMA gold TO analysts;
-`;
-const MAILING_LIST = "CREATE VIEW gold.mailing_list AS SELECT name, email FROM silver.customers;\n";
-const MASK = "ALTER TABLE silver.customers ALTER COLUMN email SET MASK silver.mask_email;\n";
-const BROKEN_TEST = "CREATE OR REPLACE FUNCTION silver.can_see_pii() RETURNS BOOLEAN RETURN true;\n";
-
-const open = async (page, ...steps) => load(page, await written({ "shop.sql": SHOP + steps.join("") }));
+/** Loads the first few scripts of the sample shop. */
+const open = async (page, steps) => load(page, (await filesIn(path.join(samples, "shop"))).sort().slice(0, steps));
 
 async function leaks(page) {
   await visit(page, "sensitive", { tab: "leaks", object: "shop.gold" });
@@ -39,7 +22,7 @@ async function seenAs(page, principal, table) {
 }
 
 task("as it stands the check passes, and the panel says what is masked", async (page) => {
-  await open(page);
+  await open(page, 1);
   assert.deepEqual(await leaks(page), []);
   await visit(page, "overview", { who: "ana@example.com", on: "shop.gold.customer_contacts" });
   assert.match(await page.locator(".panel h2").first().textContent(), /can read .*\(email is masked for them\)$/);
@@ -48,7 +31,7 @@ task("as it stands the check passes, and the panel says what is masked", async (
 });
 
 task("a mailing list fails the check, and its path opens as a graph", async (page) => {
-  await open(page, MAILING_LIST);
+  await open(page, 2);
   assert.deepEqual(await leaks(page), ["shop.gold.mailing_list.email"]);
   assert.match(await page.locator(".leaks p").textContent(), /shop\.silver\.customers\.email → shop\.gold\.mailing_list\.email/);
   await page.getByRole("link", { name: "shop.gold.mailing_list.email" }).click();
@@ -58,7 +41,7 @@ task("a mailing list fails the check, and its path opens as a graph", async (pag
 });
 
 task("a mask on the silver column passes again, and only pii_readers see raw", async (page) => {
-  await open(page, MAILING_LIST, MASK);
+  await open(page, 3);
   assert.deepEqual(await leaks(page), []);
   assert.equal(await seenAs(page, "ana@example.com", "shop.gold.mailing_list"), "Masked");
   assert.equal(await seenAs(page, "pia@example.com", "shop.gold.mailing_list"), "Raw");
@@ -74,12 +57,12 @@ task("a mask on the silver column passes again, and only pii_readers see raw", a
 });
 
 task("a test that is always true fails on the contacts too", async (page) => {
-  await open(page, MAILING_LIST, MASK, BROKEN_TEST);
+  await open(page, 4);
   assert.deepEqual(await leaks(page), ["shop.gold.customer_contacts.email", "shop.gold.mailing_list.email"]);
 });
 
 task("a table's lineage shows readers, marks and column wires", async (page) => {
-  await open(page, MAILING_LIST);
+  await open(page, 2);
   await visit(page, "object", { name: "shop.silver.customers" });
   await page.getByRole("link", { name: "Lineage" }).click();
   const list = card(page, "mailing_list");
@@ -100,7 +83,7 @@ task("lineage may run in a circle", async (page) => {
 });
 
 task("a name pattern that is added makes a column suspected", async (page) => {
-  await open(page);
+  await load(page, await written({ "shop.sql": "CREATE TABLE shop.silver.customers (id BIGINT, nickname STRING);" }));
   await visit(page, "sensitive", { tab: "settings" });
   await page.getByLabel("Column names").fill("Nick name; phone");
   await page.getByRole("button", { name: "Save" }).click();
