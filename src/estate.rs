@@ -19,6 +19,7 @@ use crate::{
         worker::{Failure, Worker},
     },
     notices::Notices,
+    policy::{PolicyFile, is_policy},
     router::Router,
 };
 
@@ -57,6 +58,7 @@ pub struct Estate {
     /// Why the latest load failed, until the user has dealt with it.
     pub rejected: RwSignal<Option<Arc<Rejected>>>,
     pub notices: Notices,
+    pub policy: PolicyFile,
     router: Router,
 }
 
@@ -73,6 +75,7 @@ impl Estate {
             progress: RwSignal::default(),
             rejected: RwSignal::default(),
             notices: Notices::default(),
+            policy: PolicyFile::default(),
             router,
         };
         provide_context(estate);
@@ -110,6 +113,8 @@ impl Estate {
 
     /// Adds to what is loaded or loading, unless that is the demo. A file replaces an earlier one of the same path.
     pub fn add(self, files: Vec<Given>) {
+        let (policies, files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_policy);
+        self.use_policy(policies);
         if files.is_empty() {
             return;
         }

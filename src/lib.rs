@@ -9,6 +9,7 @@ pub mod estate;
 mod keeping;
 pub mod notices;
 mod pages;
+mod policy;
 pub mod router;
 mod shell;
 pub mod ui;

@@ -3,6 +3,7 @@
 mod compare;
 mod coverage;
 mod data;
+mod findings;
 pub mod graph;
 mod import;
 mod lists;
@@ -48,6 +49,7 @@ pub const PAGES: &[Page] = &[
     Page { slug: "sensitive", title: "Sensitive data", place: Place::Listed(Icon::SHIELD), view: sensitive::page },
     Page { slug: "storage", title: "Storage", place: Place::Listed(Icon::BOX), view: storage::page },
     Page { slug: "location", title: "Location", place: Place::Under("storage"), view: storage::location_page },
+    Page { slug: "findings", title: "Findings", place: Place::Listed(Icon::WARNING), view: findings::page },
     Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
 ];
 

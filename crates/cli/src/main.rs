@@ -2,13 +2,14 @@
 
 mod commands;
 mod output;
+mod sarif;
 mod sources;
 
 use std::{io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{answers, facts, lineage, serve};
+use crate::commands::{answers, check, facts, lineage, serve};
 
 /// Shows who can reach which data in Databricks, by which route, and why.
 #[derive(Parser)]
@@ -33,6 +34,7 @@ enum Command {
     Columns(facts::Columns),
     Lineage(lineage::Lineage),
     Storage(facts::Storage),
+    Check(check::Check),
     Import(facts::Import),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(grantmap completions bash)")]
@@ -53,6 +55,7 @@ impl Command {
             Self::Columns(command) => command.run()?,
             Self::Lineage(command) => command.run()?,
             Self::Storage(command) => command.run()?,
+            Self::Check(command) => return command.run(),
             Self::Import(command) => command.run()?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();

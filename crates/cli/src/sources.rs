@@ -20,10 +20,10 @@ use crate::output::report;
 pub struct Sources {
     /// A file, folder or zip of exports, a snapshot, or - for standard input; may be repeated
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
-    from: Vec<PathBuf>,
+    pub from: Vec<PathBuf>,
     /// Read the made-up demo company
     #[arg(long)]
-    demo: bool,
+    pub demo: bool,
     #[command(flatten)]
     hints: Hints,
 }
@@ -166,7 +166,7 @@ fn with_kind(name: &str) -> (Option<ObjectKind>, &str) {
     prefixed.unwrap_or((None, name))
 }
 
-fn last_part(path: &Path) -> String {
+pub fn last_part(path: &Path) -> String {
     let full = fs::canonicalize(path).unwrap_or_default();
     path.file_name().or(full.file_name()).unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -9,9 +9,13 @@ mod information_schema;
 mod scim;
 mod sheet;
 mod workspace;
+mod usage;
 
 /// What to call the demo's snapshot.
 pub const NAME: &str = "Larkspur Outfitters (made-up demo)";
+
+/// The company's policy file.
+pub const POLICY: &str = include_str!("policy.toml");
 
 type File = (&'static str, Vec<u8>);
 
@@ -22,5 +26,6 @@ pub fn files() -> Vec<(&'static str, Vec<u8>)> {
     files.extend(hive::files());
     files.extend(workspace::files());
     files.push(("governance.sql", include_bytes!("governance.sql").to_vec()));
+    files.push(usage::file());
     files
 }

@@ -36,6 +36,7 @@ fn user((person, id): (&Person, usize)) -> Value {
         "id": id.to_string(),
         "userName": people::login(&person.handle),
         "displayName": person.name,
+        "emails": [{ "value": people::login(&person.handle), "primary": true }],
         "active": !DEACTIVATED.contains(&&*person.handle),
     });
     // The contractors were added by hand, not by the identity provider.

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use grantmap_engine::MatrixFilter;
+use grantmap_engine::{MatrixFilter, Sheet};
 use serde::{Deserialize, Serialize};
 
-use crate::{Access, Refusal, Session};
+use crate::{Access, FindingsExport, Refusal, Session};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Export {
@@ -18,6 +18,7 @@ pub enum Export {
     Columns(String),
     Grants,
     Storage,
+    Findings(FindingsExport),
 }
 
 impl Session {
@@ -34,14 +35,19 @@ impl Session {
             Export::Columns(text) => engine.columns_sheet(engine.columns_matching(text)),
             Export::Storage => engine.storage_sheet(),
             Export::Grants => engine.grants_sheet(),
+            Export::Findings(list) => return list.write(self, out),
         };
-        // Without a byte-order mark, Excel garbles every name that is not ASCII.
-        out.write_all("\u{feff}".as_bytes())?;
-        sheet.write_csv(out)?;
-        Ok(())
+        write_csv(sheet, out)
     }
 
     pub fn export_json(&self, json: &str, out: &mut dyn Write) -> Result<(), Refusal> {
         self.export(&serde_json::from_str(json)?, out)
     }
+}
+
+pub(crate) fn write_csv(sheet: Sheet, out: &mut dyn Write) -> Result<(), Refusal> {
+    // Without a byte-order mark, Excel garbles every name that is not ASCII.
+    out.write_all("\u{feff}".as_bytes())?;
+    sheet.write_csv(out)?;
+    Ok(())
 }

@@ -6,6 +6,7 @@
 mod access;
 mod explain;
 mod export;
+mod findings;
 mod imports;
 mod load;
 mod matrix;
@@ -26,7 +27,7 @@ use grantmap_model::ObjectId;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use crate::{
-    access::*, explain::*, export::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*, pictures::*,
+    access::*, explain::*, export::*, findings::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*, pictures::*,
     principals::*, sensitive::*, storage::*,
 };
 
@@ -35,6 +36,7 @@ pub struct Session {
     engine: Engine,
     questions: Vec<Question>,
     matrix: Matrix,
+    checked: Checked,
     widest: Option<WidestSearch>,
     /// The last text that objects were filtered by, and those that fit it.
     found_objects: Option<(String, Vec<ObjectId>)>,
@@ -46,6 +48,8 @@ pub enum Refusal {
     NothingLoaded,
     #[error(transparent)]
     Lookup(#[from] LookupError),
+    #[error("The policy is not valid, so nothing was checked.\n{0}")]
+    Policy(#[from] grantmap_engine::findings::PolicyError),
     #[error("There is no request named “{0}”.")]
     UnknownRequest(String),
     #[error("The request is malformed: {0}.")]
@@ -89,15 +93,19 @@ macro_rules! requests {
 
 requests! {
     AboutLocation,
+    AboutFinding,
     AboutObject,
     AboutPrincipal,
     Access,
+    AccountList,
     Columns,
     Compare,
     Copies,
     Differences,
     Draw,
     Explain,
+    FindingCounts,
+    FindingList,
     Grants,
     Groups,
     Hubs,
@@ -111,6 +119,7 @@ requests! {
     Objects,
     Overview,
     Principals,
+    PrivilegedList,
     Schema,
     Search,
     SensitiveColumns,

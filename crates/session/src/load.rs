@@ -55,7 +55,17 @@ impl Session {
             disagreements: snapshot.disagreements.len(),
             coverage: engine.coverage(),
         };
-        Ok((Self { engine, questions, matrix: Matrix::default(), widest: None, found_objects: None }, loaded))
+        Ok((
+            Self {
+                engine,
+                questions,
+                matrix: Matrix::default(),
+                checked: Default::default(),
+                widest: None,
+                found_objects: None,
+            },
+            loaded,
+        ))
     }
 
     /// The session, if the files could be read, and a `Result<Loaded, Rejected>` for the page.

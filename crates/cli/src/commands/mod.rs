@@ -1,4 +1,5 @@
 pub mod answers;
+pub mod check;
 pub mod facts;
 pub mod lineage;
 pub mod serve;

@@ -203,6 +203,14 @@ pub const VIEWS: &[View] = &[
                 FROM marketing.campaigns.campaigns c JOIN marketing.campaigns.ad_spend a USING (campaign_id) \
                 GROUP BY c.campaign_id, c.title",
     },
+    // Broken: its owner cannot read the orders.
+    View {
+        name: "marketing.campaigns.orders_by_day",
+        owner: "growth-marketing",
+        comment: "Orders to set against campaigns",
+        columns: "order_id status",
+        query: "SELECT order_id, status FROM shop.silver.orders",
+    },
     View {
         name: "logistics.operations.late_parcels",
         owner: "supply-planning",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use grantmap_model::ObjectId;
+use grantmap_model::{AttributeKey, ObjectId, Origin};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -105,7 +105,7 @@ impl Findings {
         }
     }
 
-    /// It lists at most `most` of the finding's cases. The fixes cover all.
+    /// It lists at most `most` of the finding's cases.
     pub fn detail(&self, engine: &Engine, finding: &Finding, most: usize) -> FindingDetail {
         let telling = Telling { engine, findings: self, finding };
         let mut evidence = match finding.cause {
@@ -140,6 +140,18 @@ impl Findings {
                 && (text.is_empty() || is_named(finding))
         };
         (0..self.ranked.len()).filter(|&at| is_wanted(&self.ranked[at])).collect()
+    }
+
+    /// Where the first fact behind it was recorded.
+    pub fn origin(&self, engine: &Engine, finding: &Finding) -> Option<Origin> {
+        let telling = Telling { engine, findings: self, finding };
+        let of_object = || {
+            let object = &engine.snapshot[finding.object?];
+            let defined = object.attributes_of(AttributeKey::Definition).next().or(object.attributes.first());
+            defined.map(|attribute| attribute.origin)
+        };
+        let of_principal = || engine.principal(finding.principal?).origin;
+        telling.held().next().and_then(|holding| engine.origin_of(holding)).or_else(of_object).or_else(of_principal)
     }
 
     /// The object's full name, with the column if the finding is about one.

@@ -58,6 +58,11 @@ impl Purpose {
         let held = held | self.assumed;
         self.way.iter().filter(move |part| part.rights != Rights::BASE_REFUSED && part.truth(held) == Truth::No)
     }
+
+    fn missing(&self, engine: &Engine, principal: PrincipalId, object: ObjectId) -> Vec<(&'static str, ObjectId)> {
+        let grantable = self.unmet(engine.held(principal, object)).filter(|part| !part.stops);
+        grantable.map(|part| (part.label, place(engine, object, part.rights))).collect()
+    }
 }
 
 /// Where a condition would have to be met.
@@ -175,11 +180,20 @@ pub(in crate::findings) fn tell_members(telling: &Telling) -> Option<Phrase> {
     Some(phrase![format!("It is blocked for {blocked} of {all} on "), engine.named(holding.object)])
 }
 
-/// The gates that the holder itself lacks for a grant, each with the privilege that opens it.
-#[expect(dead_code)]
+/// The privileges that the holder itself lacks for a grant to work, each with the object to grant it on.
 pub(in crate::findings) fn missing_gates(engine: &Engine, holding: Holding) -> Vec<(&'static str, ObjectId)> {
-    let held = engine.held(holding.holder, holding.object);
-    let unmet = Purpose::of(engine, holding).into_iter().flat_map(|purpose| purpose.unmet(held));
-    let gates = unmet.filter(|part| !part.stops);
-    gates.map(|part| (part.label, place(engine, holding.object, part.rights))).collect()
+    Purpose::of(engine, holding)
+        .map(|purpose| purpose.missing(engine, holding.holder, holding.object))
+        .unwrap_or_default()
+}
+
+pub(in crate::findings) fn missing_to_read(
+    engine: &Engine,
+    reader: PrincipalId,
+    table: ObjectId,
+) -> Vec<(&'static str, ObjectId)> {
+    let (shape, action) = (engine.settings.of(table).shape, Action::Read);
+    let purpose =
+        shape.ways(action, Route::Direct).first().map(|&way| Purpose { shape, action, way, assumed: Held::NONE });
+    purpose.map(|purpose| purpose.missing(engine, reader, table)).unwrap_or_default()
 }
