@@ -13,6 +13,7 @@ export const COMMANDS = {
   "who-can, every route": ({ tables }) => ["who-can", tables[0]],
   "what-can, every route": ({ users }) => ["what-can", users[0]],
   explain: ({ users, tables }) => ["explain", users[0], tables[0]],
+  "check, every finding as CSV": () => ["check", "--format", "csv"],
   grants: () => ["grants", "--format", "csv"],
   columns: () => ["columns", "--format", "csv"],
 };
@@ -29,6 +30,7 @@ export const REQUESTS = {
   "Compare two people": ({ users }) => ["Compare", users.slice(1).map((user) => ({ names: [users[0], user] }))],
   "List of principals": () => ["Principals", [{ text: "", span }]],
   "List of objects": ({ words }) => ["Objects", words.map((text) => ({ text, span }))],
+  "All findings": () => ["FindingCounts", [{ checking: { today: "2030-01-01" }, accepted: false }]],
   "Overview's counts": () => ["Overview", [{}]],
   "Access graph of a table": ({ tables }) => ["Draw", tables.map((key) => ({ topic: { object: { key, action } } }))],
   "Access graph of a user": ({ users }) => ["Draw", users.map((name) => ({ topic: { principal: { name, action } } }))],

@@ -70,6 +70,8 @@ pub(super) struct Note {
     pub evidence: Vec<Evidence>,
     /// The column of the finding's object that it is about.
     pub column: Option<String>,
+    /// How many people and objects it concerns, where its cases do not tell.
+    pub reach: Option<[u32; 2]>,
 }
 
 /// What a rule says about a case.
@@ -185,6 +187,11 @@ impl<'a> Audit<'a> {
                 Some(principal) if named.is_empty() => self.people.count(principal),
                 _ => named.intersection_len(&self.people.individuals) as u32,
             };
+            if let Cause::Note(at) = finding.cause
+                && let Some(reach) = self.notes[at as usize].reach
+            {
+                [finding.people, finding.objects] = reach;
+            }
         }
         (self.found, self.notes, self.unchecked)
     }

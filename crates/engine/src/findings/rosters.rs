@@ -87,6 +87,7 @@ impl Engine {
         let on_metastore = holding.object == ObjectId::METASTORE;
         match self.privilege_of(holding) {
             _ if holding.edge.relation == Relation::Administers => on_metastore.then_some(Role::AccountAdmin),
+            _ if !self.snapshot[holding.object].kind.is_securable() => None,
             _ if self.is_ownership(holding) => Some(if on_metastore { Role::MetastoreAdmin } else { Role::Owner }),
             Some("MANAGE") => Some(Role::Manage),
             Some("ALL_PRIVILEGES") => Some(Role::AllPrivileges),

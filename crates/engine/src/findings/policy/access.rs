@@ -6,7 +6,7 @@ use super::{file::Duty, objects, principal, resolve};
 use crate::{
     Action, Engine, Evidence, Filter, Phrase, PrincipalId, Route, Truth, Verdict,
     answer::Sieve,
-    evaluate::Sweep,
+    evaluate::{Crowd, Sweep},
     findings::{
         Rule, Severity,
         audit::{Audit, Case, Cause, Charge, Fact},
@@ -74,6 +74,15 @@ fn able(audit: &mut Audit, rule: &str, object: ObjectId, action: Action, routes:
 impl Engine {
     fn able_anywhere(&self, objects: &[ObjectId], action: Action, sieve: Sieve) -> Vec<Truth> {
         let mut sweep = Sweep::new(self, action);
+        if sieve.wants(Route::Escalation) && !self.personas().is_empty() {
+            // What others' identities add is known only object by object.
+            let mut able = vec![Truth::No; self.principals().len()];
+            for &object in objects {
+                let audience = self.audience_in(&mut sweep, object, action);
+                able.iter_mut().zip(audience).for_each(|(able, outcome)| *able = *able | sieve.keep(outcome).truth());
+            }
+            return able;
+        }
         let mut counts = vec![[0_i32; 3]; self.principals().len()];
         sweep.run(self, objects, |batch| {
             batch.by_principal(|principal, outcome, count| {
@@ -83,8 +92,14 @@ impl Engine {
         let views =
             if action == Action::Read && sieve.wants(Route::View) { self.views_over(objects) } else { Vec::new() };
         let by_rights = |[_, maybe, yes]: [i32; 3]| Truth::from(yes > 0) | (Truth::Maybe & (maybe > 0).into());
-        let readers = self.readers_of_any(&mut sweep, &views);
-        counts.into_iter().zip(readers).map(|(counts, reads_a_view)| by_rights(counts) | reads_a_view).collect()
+        let mut able: Vec<Truth> = self.readers_of_any(&mut sweep, &views);
+        able.iter_mut().zip(counts).for_each(|(able, counts)| *able = *able | by_rights(counts));
+        let mut by_files = Crowd::default();
+        for &object in objects.iter().filter(|_| sieve.wants(Route::Storage)) {
+            by_files.add(&self.storage_crowd(object, action), Truth::Yes);
+        }
+        by_files.iter().for_each(|(id, truth)| able[id.index()] = able[id.index()] | truth);
+        able
     }
 }
 

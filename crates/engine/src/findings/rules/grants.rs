@@ -26,7 +26,8 @@ fn judge(audit: &Audit, holding: Holding) -> Option<Charge> {
     let (engine, holder) = (audit.engine, holding.holder);
     let kind = engine.snapshot[holding.object].kind;
     let is_person = engine.principal(holder).kind == PrincipalType::User;
-    if !engine.principal(holder).active || !matches!(holding.edge.relation, Relation::Granted | Relation::Owns) {
+    let is_recorded = matches!(holding.edge.relation, Relation::Granted | Relation::Owns);
+    if !is_recorded || !kind.is_securable() || !engine.principal(holder).active {
         return None;
     }
     let charge = |rule, severity| Some(Charge::new(rule, severity, holder));

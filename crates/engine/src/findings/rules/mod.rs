@@ -6,6 +6,7 @@ pub(super) mod grants;
 mod inputs;
 mod levels;
 pub(super) mod redundant;
+mod storage;
 pub(super) mod unused;
 pub(super) mod views;
 
@@ -13,6 +14,7 @@ use super::audit::Audit;
 
 pub(super) fn run(audit: &mut Audit) {
     inputs::find(audit);
+    storage::find(audit);
     grants::find(audit);
     accounts::find(audit);
     blocked::find(audit);

@@ -58,7 +58,7 @@ pub(super) fn find(audit: &mut Audit) {
         let (shape, recorded) = (engine.settings.of(object).shape, &engine.snapshot[object].grants);
         grants.clear();
         for holding in engine.graph.holdings_on(object) {
-            if holding.edge.relation == Relation::Granted && holding.held != Held::NONE {
+            if holding.edge.relation == Relation::Granted && holding.held != Held::NONE && shape.kind.is_securable() {
                 let grant = recorded[holding.edge.fact as usize];
                 let bits = known.entry((shape, grant.privilege)).or_insert_with(|| privileges(engine, holding));
                 grants.push((holding, grant.basis, *bits));
