@@ -71,7 +71,8 @@ fn plain_secrets(audit: &mut Audit, compute: ObjectId) {
     }
     let users = engine.crowd_at(compute, Action::Execute).sure.intersection_len(&audit.people.individuals);
     let secrets = counted(evidence.len(), "secret");
-    let message = phrase![engine.named(compute), format!(" has {secrets} in plain text, for all who can see its settings")];
+    let message =
+        phrase![engine.named(compute), format!(" has {secrets} in plain text, for all who can see its settings")];
     let cause = audit.note(Note { message, evidence, reach: Some([users as u32, 1]), ..Note::default() });
     audit.report(Charge::new(Rule::SecretInCluster, Severity::Critical, None).because(cause), Case::on(compute));
 }
