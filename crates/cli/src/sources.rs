@@ -104,6 +104,10 @@ impl Sources {
         Ok(snapshot)
     }
 
+    pub fn adjustable_engine(&self) -> anyhow::Result<&'static mut Engine> {
+        Ok(self.hints.start(self.snapshot()?))
+    }
+
     pub fn engine(&self) -> anyhow::Result<&'static Engine> {
         Ok(self.start(self.snapshot()?))
     }
@@ -115,7 +119,7 @@ impl Sources {
 
 impl Hints {
     /// The engine is never freed: the process is about to end, and millions of small frees would only delay that.
-    pub fn start(&self, snapshot: Snapshot) -> &'static Engine {
+    pub fn start(&self, snapshot: Snapshot) -> &'static mut Engine {
         let engine = Box::leak(Box::new(Engine::new(snapshot)));
         let mut coverage = engine.coverage();
         if self.quiet {

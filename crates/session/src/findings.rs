@@ -74,7 +74,16 @@ pub(crate) struct Checked {
 }
 
 impl Session {
-    pub fn findings(&self, checking: &Checking) -> Result<Rc<Findings>, Refusal> {
+    /// Findings go by the policy's sensitive tags and names, whatever another page last set.
+    pub fn follow(&mut self, checking: &Checking) -> Result<Rc<Findings>, Refusal> {
+        let settings = checking.read()?.0.sensitive.unwrap_or_default();
+        if *self.engine.sensitivity_settings() != settings {
+            self.engine.set_sensitivity_settings(settings);
+        }
+        self.findings(checking)
+    }
+
+    fn findings(&self, checking: &Checking) -> Result<Rc<Findings>, Refusal> {
         self.checked.findings.get(checking, || {
             let (policy, today) = checking.read()?;
             Ok(self.engine.findings(&policy, Scope::Everything, today))
@@ -94,15 +103,13 @@ pub struct Counted {
     pub by_severity: Vec<(Severity, u64)>,
     pub by_rule: Vec<(Rule, u64)>,
     pub unchecked: Vec<Unchecked>,
-    pub own_rules: u64,
-    pub exceptions: u64,
 }
 
 impl Answer for FindingCounts {
     type Reply = Counted;
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
-        let (findings, (policy, _)) = (session.findings(&self.checking)?, self.checking.read()?);
+        let findings = session.follow(&self.checking)?;
         let (mut by_severity, mut by_rule) = ([0; Severity::ALL.len()], [0; Rule::ALL.len()]);
         for finding in findings.ranked.iter().filter(|finding| finding.is_accepted() == self.accepted) {
             by_severity[finding.severity as usize] += 1;
@@ -112,8 +119,6 @@ impl Answer for FindingCounts {
             by_severity: Severity::ALL.iter().copied().zip(by_severity).rev().collect(),
             by_rule: Rule::ALL.iter().copied().zip(by_rule).collect(),
             unchecked: findings.unchecked.clone(),
-            own_rules: policy.rules().count() as u64,
-            exceptions: policy.exceptions().len() as u64,
         })
     }
 }
@@ -141,7 +146,7 @@ impl Answer for FindingList {
     type Reply = Paged<(usize, FindingRow)>;
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
-        let findings = session.findings(&self.checking)?;
+        let findings = session.follow(&self.checking)?;
         let row = |&rank: &usize| (rank, findings.row(&session.engine, &findings.ranked[rank]));
         Ok(self.span.page(&self.ranks(session, &findings)?, row))
     }
@@ -157,7 +162,7 @@ impl Answer for AboutFinding {
     type Reply = Option<FindingDetail>;
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
-        let findings = session.findings(&self.checking)?;
+        let findings = session.follow(&self.checking)?;
         Ok(findings.ranked.get(self.rank).map(|finding| findings.detail(&session.engine, finding, MOST_EVIDENCE)))
     }
 }

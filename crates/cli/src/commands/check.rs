@@ -87,7 +87,8 @@ impl Check {
             None if self.sources.demo && scope == Scope::Everything => grantmap_demo::POLICY.parse()?,
             None => Policy::default(),
         };
-        let engine = self.sources.engine()?;
+        let engine = self.sources.adjustable_engine()?;
+        policy.sensitive.iter().for_each(|settings| engine.set_sensitivity_settings(settings.clone()));
         for name in &self.no_raw {
             engine.find_object(name).context("--no-raw")?;
             policy.forbid_raw(name);

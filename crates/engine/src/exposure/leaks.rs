@@ -46,9 +46,17 @@ impl Engine {
     ///
     /// [`ObjectId::METASTORE`] asks about the whole estate, and leaves out columns of which nothing at all is known.
     pub fn raw_exposures(&self, scope: ObjectId) -> impl ExactSizeIterator<Item = RawExposure> {
+        self.raw_exposures_of(self.sources_reaching(scope), scope)
+    }
+
+    pub(super) fn raw_exposures_of(
+        &self,
+        sources: Vec<Source>,
+        scope: ObjectId,
+    ) -> impl ExactSizeIterator<Item = RawExposure> {
         let mut census = Census::new(self);
         let (mut reaches, inside) = (Vec::new(), self.snapshot.subtree(scope));
-        for source in self.sources_reaching(scope) {
+        for source in sources {
             self.find_reaches(source, &inside, &mut census, &mut reaches);
         }
         reaches.sort_by(|a, b| a.node.cmp(&b.node));

@@ -6,8 +6,9 @@
 //! | `guards` | The masks and row filters on a column |
 //! | `viewers`, `readers` | Classes of readers that no condition tells apart, and who can query a table |
 //! | `spread`, `outcome` | The columns that a source reaches, and what each class gets in them |
-//! | `view_as`, `sensitive`, `leaks` | The answers |
+//! | `view_as`, `sensitive`, `leaks`, `audits` | The answers |
 
+mod audits;
 mod guards;
 mod leaks;
 mod outcome;

@@ -76,7 +76,7 @@ impl Engine {
     }
 
     /// The columns worth a closer look.
-    fn candidates(&self, table: ObjectId) -> Vec<Node> {
+    pub(super) fn candidates(&self, table: ObjectId) -> Vec<Node> {
         let object = &self.snapshot[table];
         let named = object.columns.iter().filter(|column| self.is_suspect(column)).map(|column| column.name);
         let marked = object

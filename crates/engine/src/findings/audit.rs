@@ -19,6 +19,11 @@ pub(super) enum Cause {
     Gate(Rights, ObjectId),
     /// The holder and object of a grant that already gives the same.
     Cover(PrincipalId, ObjectId),
+    /// Where the fact is that opens tables to everyone, and whether only names suggest that they are sensitive.
+    Open {
+        level: ObjectId,
+        is_suspected: bool,
+    },
     /// What a view's owner cannot read.
     Source(ObjectId),
     /// A position among the policy's `restrict` or `separate` rules.
@@ -127,7 +132,8 @@ impl<'a> Audit<'a> {
         }
     }
 
-    pub fn report(&mut self, charge: Charge, case: impl Into<Case>) {
+    /// True if an exception excuses the case.
+    pub fn report(&mut self, charge: Charge, case: impl Into<Case>) -> bool {
         let (Charge { rule, is_certain, principal, cause, .. }, case) = (charge, case.into());
         let severity = self.policy.severities.get(&rule).copied().unwrap_or(charge.severity);
         let column = if let Cause::Note(at) = cause { self.notes[at as usize].column.as_deref() } else { None };
@@ -142,6 +148,12 @@ impl<'a> Audit<'a> {
         let finding = &mut self.found[place as usize];
         finding.severity = finding.severity.max(severity);
         finding.cases.push(case);
+        exception.is_some()
+    }
+
+    /// The cases reported so far under a rule.
+    pub fn cases_of(&self, rule: Rule) -> impl Iterator<Item = &Case> {
+        self.found.iter().filter(move |finding| finding.rule == rule).flat_map(|finding| &finding.cases)
     }
 
     pub fn note(&mut self, note: Note) -> Cause {

@@ -4,7 +4,12 @@ use foldhash::HashSet;
 use grantmap_model::ObjectId;
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, audit::Cause, audit::Fact, report::Telling, rules::blocked};
+use super::{
+    Rule,
+    audit::{Cause, Fact},
+    report::Telling,
+    rules::{blocked, sensitive},
+};
 use crate::{
     Engine, PrincipalId,
     change::{Change, Script},
@@ -34,6 +39,9 @@ pub(super) fn of(telling: &Telling) -> Vec<Fix> {
                 ("If it should work", grants(engine, finding.principal, gates)),
                 ("If it should not", removals(engine, &held)),
             ]
+        }
+        (Rule::SensitiveOpenToEveryone, _) => {
+            vec![("Once those who need it have a grant", removals(engine, sensitive::opening(telling).as_slice()))]
         }
         (Rule::BrokenView, Cause::Source(source)) => {
             let needed =

@@ -111,6 +111,7 @@ impl Engine {
         if scope == Scope::Everything {
             rules::run(&mut audit);
         }
+        rules::sensitive::find(&mut audit, scope);
         policy::run(&mut audit, scope);
         let (mut ranked, notes, unchecked) = audit.finish();
         ranked.sort_by_cached_key(|finding| {

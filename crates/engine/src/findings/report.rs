@@ -9,7 +9,7 @@ use super::{
     Finding, Findings, Fix, Rule, Severity,
     audit::{Cause, Fact, Note},
     fixes, policy,
-    rules::{accounts, blocked, grants, redundant, unused, views},
+    rules::{accounts, blocked, grants, redundant, sensitive, unused, views},
 };
 use crate::{
     Engine, Evidence, ObjectRef, Phrase, PrincipalRef, PrincipalType, Sheet, answer::allows, graph::Holding,
@@ -111,9 +111,11 @@ impl Findings {
         let mut evidence = match finding.cause {
             Cause::Gate(..) => blocked::tell_members(&telling).map(Evidence::from).into_iter().collect(),
             Cause::Cover(by, level) => redundant::covers(&telling, by, level),
+            Cause::Open { .. } => sensitive::evidence(&telling),
             Cause::Clause(at) => policy::evidence(&telling, at),
             _ => telling.note().map(|note| note.evidence.clone()).unwrap_or_default(),
         };
+        evidence.dedup_by(|a, b| a.text == b.text);
         evidence.extend(telling.cases().take(most));
         let more = finding.cases.len().saturating_sub(most);
         FindingDetail { row: self.row(engine, finding), evidence, more, fixes: fixes::of(&telling) }
@@ -196,6 +198,7 @@ impl<'a> Telling<'a> {
             (Cause::Note(_), _) => self.note().map(|note| note.message.clone()).unwrap_or_default(),
             (Cause::Gate(rights, place), _) => blocked::tell(self, rights, place),
             (Cause::Cover(by, level), _) => redundant::tell(self, by, level),
+            (Cause::Open { is_suspected, .. }, _) => sensitive::tell(self, is_suspected),
             (Cause::Source(source), _) => views::tell(self, source),
             (Cause::Clause(at), _) => policy::tell(self, at),
             (_, Rule::UnusedAccess) => unused::tell(self),
@@ -270,7 +273,9 @@ impl<'a> Telling<'a> {
             };
             let mut names: Vec<_> = few.iter().map(name).collect();
             names.sort_unstable();
-            return phrase![names.join(" and "), " on ", engine.named(first.object)];
+            let last = names.pop().unwrap_or_default();
+            let names = if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) };
+            return phrase![names, " on ", engine.named(first.object)];
         }
         let owned = self.held().filter(|&holding| engine.is_ownership(holding)).count();
         let counts = [(self.held().count() - owned, "grant"), (owned, "ownership")];

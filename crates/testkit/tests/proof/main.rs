@@ -4,9 +4,11 @@ mod agreement;
 mod conformance;
 mod demo;
 mod exposure;
+mod findings;
 mod generated;
 mod laws;
 mod pictures;
+mod policies;
 
 use std::collections::BTreeMap;
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt::Display, str::FromStr};
 use serde::{Deserialize, Deserializer, de::Error};
 
 use crate::{
-    Action, Route,
+    Action, Route, SensitivitySettings,
     findings::{Date, Rule, Severity},
 };
 
@@ -17,6 +17,8 @@ pub struct Policy {
     pub(in crate::findings) unused_after_days: Option<std::num::NonZeroU16>,
     #[serde(rename = "severity", deserialize_with = "severities")]
     pub(in crate::findings) severities: BTreeMap<Rule, Severity>,
+    /// For the caller to give to [`crate::Engine::set_sensitivity_settings`].
+    pub sensitive: Option<SensitivitySettings>,
     pub(in crate::findings) restrict: Vec<Restriction>,
     pub(in crate::findings) no_raw: Vec<NoRaw>,
     pub(in crate::findings) separate: Vec<Separation>,
@@ -46,7 +48,6 @@ pub(in crate::findings) struct Restriction {
 /// No sensitive column in these objects may be read raw.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[expect(dead_code)]
 pub(in crate::findings) struct NoRaw {
     #[serde(deserialize_with = "text")]
     pub name: String,
@@ -111,6 +112,10 @@ pub enum PolicyError {
     UnknownRule(String),
     #[error("{0} reports a fault in the policy, so the policy cannot excuse it or change its severity")]
     OwnFault(Rule),
+    #[error(
+        "an exception to “{0}” cannot name a principal, because one finding stands for every reader; name the object"
+    )]
+    NoPrincipal(String),
 }
 
 fn excusable() -> String {
@@ -132,8 +137,13 @@ impl FromStr for Policy {
             return Err(PolicyError::EmptyDuty(rule.name.clone()));
         }
         let mut touched: Vec<Rule> = policy.severities.keys().copied().collect();
-        for Exception { rule, .. } in &policy.exceptions {
-            touched.push(policy.rule_named(rule).ok_or_else(|| PolicyError::UnknownRule(rule.clone()))?);
+        for Exception { rule: name, principal, .. } in &policy.exceptions {
+            let rule = policy.rule_named(name).ok_or_else(|| PolicyError::UnknownRule(name.clone()))?;
+            if principal.is_some() && matches!(rule, Rule::RawSensitiveColumn | Rule::OpenMount | Rule::SecretInCluster)
+            {
+                return Err(PolicyError::NoPrincipal(name.clone()));
+            }
+            touched.push(rule);
         }
         touched
             .into_iter()
@@ -159,10 +169,6 @@ impl Policy {
         let restrict = self.restrict.iter().map(|rule| (&*rule.name, Rule::RestrictedAccess));
         let no_raw = self.no_raw.iter().map(|rule| (&*rule.name, Rule::RawSensitiveColumn));
         restrict.chain(no_raw).chain(self.separate.iter().map(|rule| (&*rule.name, Rule::ConflictingDuties)))
-    }
-
-    pub fn exceptions(&self) -> &[Exception] {
-        &self.exceptions
     }
 
     pub(super) fn rule_named(&self, name: &str) -> Option<Rule> {

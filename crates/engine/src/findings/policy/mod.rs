@@ -20,7 +20,7 @@ pub(super) fn run(audit: &mut Audit, scope: Scope) {
 }
 
 /// What the names in a rule stand for. A name that fits nothing is reported, and the rule runs on the others.
-fn resolve<T>(
+pub(super) fn resolve<T>(
     audit: &mut Audit,
     rule: &str,
     names: &[String],

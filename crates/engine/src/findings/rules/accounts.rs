@@ -82,7 +82,7 @@ pub(in crate::findings) fn tell(telling: &Telling) -> Phrase {
         [group] => Some(phrase!["is in ", telling.engine.principal_ref(group)]),
         _ => Some(phrase!["is in ", counted(groups.len(), "group"), " with access"]),
     };
-    let Some(access) = held.into_iter().chain(joined).reduce(|held, joined| phrase![held, " and ", joined]) else {
+    let Some(access) = held.into_iter().chain(joined).reduce(|held, joined| phrase![held, ", and ", joined]) else {
         return phrase![telling.who(), " has no members"];
     };
     let state = match telling.finding.rule {

@@ -6,6 +6,7 @@ pub(super) mod grants;
 mod inputs;
 mod levels;
 pub(super) mod redundant;
+pub(super) mod sensitive;
 mod storage;
 pub(super) mod unused;
 pub(super) mod views;

@@ -33,7 +33,7 @@ pub(super) fn find(audit: &mut Audit) {
 /// A mount, or the DBFS root if tables are kept there.
 fn open_place(audit: &mut Audit, mount: Option<ObjectId>, address: &str) {
     let engine = audit.engine;
-    let Some(place) = engine.location(address, 0..MOST_LISTED) else { return };
+    let Some(place) = engine.location(address, 0..usize::MAX) else { return };
     let Some(&(_, [sure, possible])) = place.summary.kinds.iter().find(|(kind, _)| *kind == WayKind::Mount) else {
         return;
     };
@@ -42,8 +42,10 @@ fn open_place(audit: &mut Audit, mount: Option<ObjectId>, address: &str) {
     }
     let state = |way: &OpenWay| Evidence { source: way.missing.clone(), ..way.text.clone().into() };
     let ways = place.ways.rows.iter().filter(|way| way.kind == WayKind::Mount).take(MOST_LISTED).map(state);
-    let tables = place.tables.rows.iter().map(|table| phrase!["It holds the files of ", table.clone()].into());
+    let tables =
+        place.tables.rows.iter().take(MOST_LISTED).map(|table| phrase!["It holds the files of ", table.clone()].into());
     let people = if sure > 0 { sure } else { possible };
+    let is_sensitive = place.tables.rows.iter().any(|table| engine.unmasked_in(table.id).next().is_some());
     let message = phrase![
         mount.map_or_else(|| "The DBFS root".into(), |mount| engine.named(mount)),
         if sure > 0 { " opens " } else { " may open " },
@@ -51,11 +53,13 @@ fn open_place(audit: &mut Audit, mount: Option<ObjectId>, address: &str) {
             0 => place.summary.address.clone(),
             count => format!("the files of {}", counted(count as usize, "table")),
         },
-        format!(" to {}, whatever their grants", counted(people as usize, "account"))
+        format!(" to {}, whatever their grants", counted(people as usize, "account")),
+        if is_sensitive { ", sensitive columns included" } else { "" }
     ];
     let reach = Some([people, place.tables.total].map(|count| count as u32));
     let cause = audit.note(Note { message, evidence: ways.chain(tables).collect(), reach, ..Note::default() });
-    let charge = Charge::new(Rule::OpenMount, Severity::High, None).because(cause).certain(sure > 0);
+    let severity = if is_sensitive && sure > 0 { Severity::Critical } else { Severity::High };
+    let charge = Charge::new(Rule::OpenMount, severity, None).because(cause).certain(sure > 0);
     audit.report(charge, mount.map_or(Case::PLAIN, Case::on));
 }
 

@@ -1,6 +1,7 @@
 //! Grants on tables that nobody has used through them for a while.
 
-use grantmap_model::{ObjectId, ObjectKind, Topic, Usage};
+use foldhash::HashSet;
+use grantmap_model::{Extent, ObjectId, ObjectKind, Topic, Usage};
 use jiff::ToSpan;
 
 use crate::{
@@ -8,7 +9,7 @@ use crate::{
     directory::Realm,
     findings::{
         Date, Rule, Severity,
-        audit::{Audit, Charge},
+        audit::{Audit, Case, Charge, Fact},
         report::Telling,
     },
     graph::Relation,
@@ -50,6 +51,8 @@ pub(super) fn find(audit: &mut Audit) {
     if !period.is_covered {
         audit.unchecked(Rule::UnusedAccess, format!("the records of use do not reach back to {}", period.since));
     }
+    let is_grant = |case: &Case| if let Fact::Held(edge) = case.fact { Some((case.object?, edge.fact)) } else { None };
+    let blocked: HashSet<_> = audit.cases_of(Rule::BlockedGrant).filter_map(is_grant).collect();
     // The last object on or in which each principal, or a member of it, was seen at work.
     let mut busy_in = vec![ObjectId::METASTORE; engine.principals().len()];
     for object in snapshot.object_ids() {
@@ -64,11 +67,11 @@ pub(super) fn find(audit: &mut Audit) {
             if holding.edge.relation == Relation::Granted
                 && holding.held.any(Rights::SELECT.or(Rights::MODIFY)) == Truth::Yes
                 && busy_in[holder.index()] != object
+                && !blocked.contains(&(object, holding.edge.fact))
                 && !audit.people.is_defunct(holder)
             {
-                let is_certain = period.is_covered
-                    && claim.extent == grantmap_model::Extent::Complete
-                    && engine.graph.opened_by(holder).is_none();
+                let is_certain =
+                    period.is_covered && claim.extent == Extent::Complete && engine.graph.opened_by(holder).is_none();
                 audit.report(Charge::new(Rule::UnusedAccess, Severity::Low, holder).certain(is_certain), holding);
             }
         }
