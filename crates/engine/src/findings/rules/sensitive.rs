@@ -53,9 +53,9 @@ pub(in crate::findings) fn find(audit: &mut Audit, scope: Scope) {
         found.into_iter().for_each(|leak| report(audit, Severity::High, leak));
         open_to_everyone(audit);
         let inputs = [
-            (Rule::SensitiveOpenToEveryone, Topic::Columns, "columns were not loaded"),
-            (Rule::SensitiveOpenToEveryone, Topic::Tags, "tags were not loaded, so only names mark a column"),
-            (Rule::RawSensitiveColumn, Topic::ColumnMasks, "column masks were not loaded"),
+            (Rule::SensitiveOpenToEveryone, Topic::Columns, "no list of columns was loaded"),
+            (Rule::SensitiveOpenToEveryone, Topic::Tags, "no list of tags was loaded"),
+            (Rule::RawSensitiveColumn, Topic::ColumnMasks, "no list of column masks was loaded"),
         ];
         for (rule, topic, reason) in inputs {
             let mut catalogs = engine.snapshot.children(ObjectId::METASTORE);
@@ -79,7 +79,7 @@ fn check_inputs(audit: &mut Audit, object: ObjectId) {
         audit.unchecked(Rule::RawSensitiveColumn, format!("no full list of the tables in {name} was loaded"));
     }
     if snapshot.covered(object, Topic::Tags).is_none() {
-        audit.unchecked(Rule::RawSensitiveColumn, format!("the tags in {name} were not loaded"));
+        audit.unchecked(Rule::RawSensitiveColumn, format!("no list of the tags in {name} was loaded"));
     }
 }
 
