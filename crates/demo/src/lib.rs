@@ -8,8 +8,8 @@ mod hive;
 mod information_schema;
 mod scim;
 mod sheet;
-mod workspace;
 mod usage;
+mod workspace;
 
 /// What to call the demo's snapshot.
 pub const NAME: &str = "Larkspur Outfitters (made-up demo)";

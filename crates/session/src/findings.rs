@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Answer, Paged, Refusal, Session, Span};
 
 const MOST_EVIDENCE: usize = 30;
-const MOST_NAMED: usize = 3;
+const MOST_NAMED: usize = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PolicyChoice {

@@ -27,8 +27,8 @@ use grantmap_model::ObjectId;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use crate::{
-    access::*, explain::*, export::*, findings::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*, pictures::*,
-    principals::*, sensitive::*, storage::*,
+    access::*, explain::*, export::*, findings::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*,
+    pictures::*, principals::*, sensitive::*, storage::*,
 };
 
 /// One loaded estate, and what is remembered between requests to make scrolling cheap.

@@ -45,9 +45,10 @@ pub fn detail() -> AnyView {
                 <h2 aria-live="polite">{names::phrase(&row.message)}</h2>
                 {reach(row)}
                 {row.accepted.as_ref().map(acceptance)}
-                {evidence(found)}
                 <h3>"Fix"</h3>
                 <p>{row.rule.advice()}</p>
+                {evidence(found)}
+                {(!found.fixes.is_empty()).then(|| view! { <h3>"SQL"</h3> })}
                 {found.fixes.iter().map(fix).collect_view()}
             </aside>
         }

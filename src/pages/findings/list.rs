@@ -63,7 +63,7 @@ fn list(accepted: bool) -> List {
         noun: ["finding", "findings"],
         columns: &[
             ("Severity", "92px"),
-            ("Rule", "225px"),
+            ("Rule", "235px"),
             ("Finding", "1fr"),
             ("People", "48px"),
             ("Objects", "52px"),

@@ -179,12 +179,7 @@ impl Engine {
                 on,
                 ..self.state_leap(actor, leap).into()
             };
-            reasoning.checks.push(check(
-                "Acting as another identity",
-                "UC-43",
-                leap.certainty,
-                vec![evidence],
-            ));
+            reasoning.checks.push(check("Acting as another identity", "UC-43", leap.certainty, vec![evidence]));
             self.add_need(&mut reasoning, actor, leap.need, action, "UC-43");
         }
         let strongest = |outcome: crate::Outcome| {

@@ -12,7 +12,7 @@ use super::{
     rules::{accounts, blocked, grants, redundant, sensitive, unused, views},
 };
 use crate::{
-    Engine, Evidence, ObjectRef, Phrase, PrincipalRef, PrincipalType, Sheet, answer::allows, graph::Holding,
+    Engine, Evidence, ObjectRef, Phrase, PrincipalRef, PrincipalType, Sheet, Span, answer::allows, graph::Holding,
     phrase::counted,
 };
 
@@ -173,7 +173,7 @@ impl Findings {
                 finding.severity.keyword().into(),
                 finding.principal.map(|id| engine.principal_name(id)).unwrap_or_default(),
                 self.object_name(engine, finding).into(),
-                Telling { engine, findings: self, finding }.message().to_string().into(),
+                Telling { engine, findings: self, finding }.plain_message().into(),
                 if finding.is_certain { "certain" } else { "unknown" }.into(),
                 finding.people.to_string().into(),
                 finding.objects.to_string().into(),
@@ -234,16 +234,24 @@ impl<'a> Telling<'a> {
         })
     }
 
-    /// The principal. An application id says little, so its display name follows.
     pub fn who(&self) -> Phrase {
-        let Some(who) = self.finding.principal.map(|id| self.engine.principal_ref(id)) else {
-            return "The owner".into();
-        };
-        if who.kind == PrincipalType::ServicePrincipal && !who.display_name.is_empty() {
-            let known_as = format!(" ({})", who.display_name);
-            return phrase![who, known_as];
+        self.finding.principal.map_or_else(|| "The owner".into(), |id| self.engine.principal_ref(id).into())
+    }
+
+    /// The message with no links to follow. An application id says little, so its display name comes after it.
+    fn plain_message(&self) -> String {
+        let mut text = String::with_capacity(160);
+        for span in self.message().0 {
+            match span {
+                Span::Principal(who) if who.kind == PrincipalType::ServicePrincipal && !who.display_name.is_empty() => {
+                    text.extend([&*who.name, " (", &who.display_name, ")"]);
+                }
+                Span::Principal(PrincipalRef { name: words, .. })
+                | Span::Object(ObjectRef { name: words, .. })
+                | Span::Text(words) => text += &words,
+            }
         }
-        who.into()
+        text
     }
 
     /// "schema shop.gold", "3 objects in catalog shop"

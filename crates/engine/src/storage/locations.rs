@@ -166,8 +166,12 @@ impl Engine {
             lineal.filter_map(|above| self.storage.places.binary_search_by(|place| place.as_str().cmp(above)).ok());
         let prefix = format!("{}/", self.storage.places[id.index()]);
         let first_inside = self.storage.places.partition_point(|place| *place < prefix);
-        let inside = (first_inside..self.storage.places.len()).take_while(|&at| self.storage.places[at].starts_with(&prefix));
-        let openings = around.chain(inside).flat_map(|at| self.graph.openings_into(PlaceId(at as u32))).map(|at| &self.storage.openings[at]);
+        let inside =
+            (first_inside..self.storage.places.len()).take_while(|&at| self.storage.places[at].starts_with(&prefix));
+        let openings = around
+            .chain(inside)
+            .flat_map(|at| self.graph.openings_into(PlaceId(at as u32)))
+            .map(|at| &self.storage.openings[at]);
         let mut entrances: Vec<Entrance> = openings
             .map(|opening| (opening, &self.storage.ways[opening.way]))
             .filter(|(_, way)| way.kind != WayKind::ExternalTable)

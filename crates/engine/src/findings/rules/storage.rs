@@ -47,7 +47,7 @@ fn open_place(audit: &mut Audit, mount: Option<ObjectId>, address: &str) {
     let people = if sure > 0 { sure } else { possible };
     let is_sensitive = place.tables.rows.iter().any(|table| engine.unmasked_in(table.id).next().is_some());
     let message = phrase![
-        mount.map_or_else(|| "The DBFS root".into(), |mount| engine.named(mount)),
+        mount.map_or_else(|| "The DBFS root".into(), |mount| phrase!["Mount ", engine.object_ref(mount)]),
         if sure > 0 { " opens " } else { " may open " },
         match place.tables.total {
             0 => place.summary.address.clone(),
@@ -75,8 +75,7 @@ fn plain_secrets(audit: &mut Audit, compute: ObjectId) {
     }
     let users = engine.crowd_at(compute, Action::Execute).sure.intersection_len(&audit.people.individuals);
     let secrets = counted(evidence.len(), "secret");
-    let message =
-        phrase![engine.named(compute), format!(" has {secrets} in plain text, for all who can see its settings")];
+    let message = phrase!["The settings of ", engine.named(compute), format!(" hold {secrets} in plain text")];
     let cause = audit.note(Note { message, evidence, reach: Some([users as u32, 1]), ..Note::default() });
     audit.report(Charge::new(Rule::SecretInCluster, Severity::Critical, None).because(cause), Case::on(compute));
 }
