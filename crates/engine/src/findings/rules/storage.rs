@@ -33,30 +33,30 @@ pub(super) fn find(audit: &mut Audit) {
 /// A mount, or the DBFS root if tables are kept there.
 fn open_place(audit: &mut Audit, mount: Option<ObjectId>, address: &str) {
     let engine = audit.engine;
-    let Some(place) = engine.location(address, 0..usize::MAX) else { return };
+    let (Ok(place), Ok(stored)) = (engine.location(address), engine.tables_at(address, 0..usize::MAX)) else { return };
     let Some(&(_, [sure, possible])) = place.summary.kinds.iter().find(|(kind, _)| *kind == WayKind::Mount) else {
         return;
     };
-    if mount.is_none() && place.tables.total == 0 {
+    if mount.is_none() && stored.total == 0 {
         return;
     }
     let state = |way: &OpenWay| Evidence { source: way.missing.clone(), ..way.text.clone().into() };
     let ways = place.ways.rows.iter().filter(|way| way.kind == WayKind::Mount).take(MOST_LISTED).map(state);
     let tables =
-        place.tables.rows.iter().take(MOST_LISTED).map(|table| phrase!["It holds the files of ", table.clone()].into());
+        stored.rows.iter().take(MOST_LISTED).map(|(table, _)| phrase!["It holds the files of ", table.clone()].into());
     let people = if sure > 0 { sure } else { possible };
-    let is_sensitive = place.tables.rows.iter().any(|table| engine.unmasked_in(table.id).next().is_some());
+    let is_sensitive = stored.rows.iter().any(|(table, _)| engine.unmasked_in(table.id).next().is_some());
     let message = phrase![
         mount.map_or_else(|| "The DBFS root".into(), |mount| phrase!["Mount ", engine.object_ref(mount)]),
         if sure > 0 { " opens " } else { " may open " },
-        match place.tables.total {
+        match stored.total {
             0 => place.summary.address.clone(),
             count => format!("the files of {}", counted(count as usize, "table")),
         },
         format!(" to {}, whatever their grants", counted(people as usize, "account")),
         if is_sensitive { ", sensitive columns included" } else { "" }
     ];
-    let reach = Some([people, place.tables.total].map(|count| count as u32));
+    let reach = Some([people, stored.total].map(|count| count as u32));
     let cause = audit.note(Note { message, evidence: ways.chain(tables).collect(), reach, ..Note::default() });
     let severity = if is_sensitive && sure > 0 { Severity::Critical } else { Severity::High };
     let charge = Charge::new(Rule::OpenMount, severity, None).because(cause).certain(sure > 0);
