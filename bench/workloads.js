@@ -14,6 +14,8 @@ export const COMMANDS = {
   "what-can, every route": ({ users }) => ["what-can", users[0]],
   explain: ({ users, tables }) => ["explain", users[0], tables[0]],
   "check, every finding as CSV": () => ["check", "--format", "csv"],
+  lineage: ({ tables }) => ["lineage", tables[0], "--columns"],
+  "check --no-raw, one schema": ({ tables }) => ["check", "--no-raw", tables[0].split(".", 2).join(".")],
   grants: () => ["grants", "--format", "csv"],
   columns: () => ["columns", "--format", "csv"],
 };
@@ -36,4 +38,5 @@ export const REQUESTS = {
   "Access graph of a user": ({ users }) => ["Draw", users.map((name) => ({ topic: { principal: { name, action } } }))],
   "Lineage graph, first use": ({ tables }) => ["Draw", [{ topic: { lineage: { key: tables[0] } } }]],
   "Sensitive columns, first use": () => ["SensitiveColumns", [{ span }]],
+  "Raw exposure, whole estate": () => ["Leaks", [{ span }]],
 };

@@ -179,7 +179,12 @@ impl Outcome {
 
     #[inline]
     pub fn on(self, route: Route) -> Option<Verdict> {
-        Verdict::ALL.iter().rev().copied().find(|&verdict| self.0 & Self::bit(route, verdict) != 0)
+        match (self.0 >> (route as u16 * 3)) & 0b111 {
+            0 => None,
+            1 => Some(Verdict::Blocked),
+            2 | 3 => Some(Verdict::Unknown),
+            _ => Some(Verdict::Allowed),
+        }
     }
 
     pub fn routes(self) -> impl Iterator<Item = (Route, Verdict)> {

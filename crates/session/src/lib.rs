@@ -37,6 +37,7 @@ pub struct Session {
     questions: Vec<Question>,
     matrix: Matrix,
     checked: Checked,
+    leaks: Option<(Leaks, Paged<grantmap_engine::RawExposure>)>,
     widest: Option<WidestSearch>,
     /// The last text that objects were filtered by, and those that fit it.
     found_objects: Option<(String, Vec<ObjectId>)>,

@@ -61,6 +61,7 @@ impl Session {
                 questions,
                 matrix: Matrix::default(),
                 checked: Default::default(),
+                leaks: None,
                 widest: None,
                 found_objects: None,
             },

@@ -76,13 +76,32 @@ pub struct Leaks {
     pub settings: SensitivitySettings,
 }
 
+/// Finding them takes seconds on a large estate, so this many are kept for the next pages.
+const LEAKS_KEPT: usize = 2000;
+
 impl Answer for Leaks {
     type Reply = Paged<RawExposure>;
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
-        let engine = session.engine_with(self.settings);
-        let (all, Span { first, .. }) = (engine.raw_exposures(scope(engine, &self.within)?), self.span);
-        Ok(Paged { total: all.len(), first, items: all.skip(first).take(self.span.range().len()).collect() })
+        let wanted = self.span.range();
+        let is_kept = |(asked, found): &(Self, Paged<RawExposure>)| {
+            (&asked.within, &asked.settings) == (&self.within, &self.settings)
+                && found.first <= wanted.start
+                && wanted.end.min(found.total) <= found.first + found.items.len()
+        };
+        let (asked, found) = match session.leaks.take().filter(is_kept) {
+            Some(kept) => kept,
+            None => {
+                let engine = session.engine_with(self.settings.clone());
+                let all = engine.raw_exposures(scope(engine, &self.within)?);
+                let first = wanted.start - wanted.start % LEAKS_KEPT;
+                (self, Paged { total: all.len(), first, items: all.skip(first).take(LEAKS_KEPT + wanted.len()).collect() })
+            }
+        };
+        let items = found.items.iter().skip(wanted.start - found.first).take(wanted.len()).cloned().collect();
+        let reply = Paged { total: found.total, first: wanted.start, items };
+        session.leaks = Some((asked, found));
+        Ok(reply)
     }
 }
 

@@ -16,9 +16,20 @@ pub(crate) struct Crowd {
 impl Crowd {
     /// Takes one truth for each principal, in order.
     pub fn of(truths: impl IntoIterator<Item = Truth>) -> Self {
-        let truths: Vec<Truth> = truths.into_iter().collect();
-        let at_least = |least| (0..).zip(&truths).filter(|&(_, &truth)| truth >= least).map(|(id, _)| id).collect();
-        Self { sure: at_least(Truth::Yes), possible: at_least(Truth::Maybe) }
+        let (mut sure, mut possible) = (Vec::new(), Vec::new());
+        for (at, truth) in truths.into_iter().enumerate().filter(|&(_, truth)| truth != Truth::No) {
+            for (bytes, is_in) in [(&mut sure, truth == Truth::Yes), (&mut possible, true)] {
+                bytes.resize(at / 8 + 1, 0_u8);
+                bytes[at / 8] |= u8::from(is_in) << (at % 8);
+            }
+        }
+        Self { sure: RoaringBitmap::from_lsb0_bytes(0, &sure), possible: RoaringBitmap::from_lsb0_bytes(0, &possible) }
+    }
+
+    pub fn set(&mut self, principal: PrincipalId, truth: Truth) {
+        for (set, least) in [(&mut self.sure, Truth::Yes), (&mut self.possible, Truth::Maybe)] {
+            _ = if truth >= least { set.insert(principal.0) } else { set.remove(principal.0) };
+        }
     }
 
     pub fn truth(&self, principal: PrincipalId) -> Truth {

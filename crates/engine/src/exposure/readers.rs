@@ -9,7 +9,7 @@ use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
 use super::{outcome::Outcome, viewers::Class};
-use crate::{Action, Engine, PrincipalId, PrincipalRef, Route, Truth, Verdict, evaluate::Sweep, setting::Standing};
+use crate::{Action, Engine, PrincipalId, PrincipalRef, Route, Truth, Verdict, evaluate::{Crowd, Sweep}, setting::Standing};
 
 /// How many readers are named.
 const NAMED: usize = 6;
@@ -24,16 +24,9 @@ pub struct Readers {
     pub named: Vec<PrincipalRef>,
 }
 
-/// `possible` includes `sure`.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Audience {
-    pub sure: RoaringBitmap,
-    pub possible: RoaringBitmap,
-}
-
-impl Audience {
+impl Crowd {
     /// Those of it who get raw values, given how surely each class does.
-    pub fn seeing_raw(&self, classes: &[Class], raw: &[Truth]) -> Cow<'_, Self> {
+    pub(super) fn seeing_raw(&self, classes: &[Class], raw: &[Truth]) -> Cow<'_, Self> {
         let mut left = Cow::Borrowed(self);
         for ((_, class), &raw) in classes.iter().zip(raw).filter(|it| *it.1 != Truth::Yes && !it.0.1.is_empty()) {
             left.to_mut().sure -= class;
@@ -42,17 +35,6 @@ impl Audience {
             }
         }
         left
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.sure |= &other.sure;
-        self.possible |= &other.possible;
-    }
-
-    fn set(&mut self, principal: PrincipalId, truth: Truth) {
-        for (set, least) in [(&mut self.sure, Truth::Yes), (&mut self.possible, Truth::Maybe)] {
-            _ = if truth >= least { set.insert(principal.0) } else { set.remove(principal.0) };
-        }
     }
 }
 
@@ -82,10 +64,10 @@ impl<'a> Census<'a> {
         self.classes.entry(tests).or_insert_with_key(|tests| self.engine.classes(&self.first, tests).into()).clone()
     }
 
-    pub fn tally(&self, audience: &Audience) -> Tally {
+    pub fn tally(&self, audience: &Crowd) -> Tally {
         let shown = if audience.sure.is_empty() { &audience.possible } else { &audience.sure };
         let people = shown.iter().filter(|&id| !self.groups.contains(id));
-        let named = (shown & &self.groups).iter().chain(people).take(NAMED).map(PrincipalId).collect();
+        let named = self.groups.iter().filter(|&id| shown.contains(id)).chain(people).take(NAMED).map(PrincipalId).collect();
         Tally { sure: audience.sure.len(), possible: audience.possible.len() - audience.sure.len(), named }
     }
 }
@@ -97,12 +79,10 @@ pub(super) fn raw_by_class(outcome: &Outcome, place: usize, classes: &[Class]) -
 
 impl Engine {
     /// Visits each table with those who can query it themselves. `tables` must be in tree order.
-    pub(super) fn each_audience(&self, tables: &[ObjectId], mut visit: impl FnMut(ObjectId, &Audience)) {
+    pub(super) fn each_audience(&self, tables: &[ObjectId], mut visit: impl FnMut(ObjectId, &Crowd)) {
         let reads = |outcome: crate::Outcome| Verdict::truth(outcome.on(Route::Direct).max(outcome.on(Route::Share)));
         Sweep::new(self, Action::Read).run(self, tables, |batch| {
-            let mut shared = Audience::default();
-            let reached = self.principal_ids().zip(batch.shared).filter(|(_, outcome)| !outcome.is_none());
-            reached.for_each(|(principal, &outcome)| shared.set(principal, reads(outcome)));
+            let shared = Crowd::of(batch.shared.iter().map(|&outcome| if outcome.is_none() { Truth::No } else { reads(outcome) }));
             let mut exceptions = batch.exceptions.iter().peekable();
             for &table in batch.objects {
                 let mut own = Cow::Borrowed(&shared);

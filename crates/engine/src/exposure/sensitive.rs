@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::{
     Basis, Level, Readers, Sensitivity,
     outcome::Sight,
-    readers::{Audience, Census, Tally, raw_by_class},
+    readers::{Census, Tally, raw_by_class},
     sources::Source,
     spread::{Spread, names_of},
     viewers::Viewer,
 };
-use crate::{ColumnRef, Engine, Page, answer::allows, lineage::Node};
+use crate::{ColumnRef, Engine, Page, Truth, answer::allows, evaluate::Crowd, lineage::Node};
 
 /// How many copies of one column are listed.
 const LISTED_COPIES: usize = 50;
@@ -90,16 +90,16 @@ impl Engine {
         &self,
         source: &Source,
         spread: &Spread,
-        audiences: &HashMap<ObjectId, Audience>,
+        audiences: &HashMap<ObjectId, Crowd>,
         census: &mut Census,
     ) -> SensitiveColumn {
         let classes = census.classes(spread.tests());
         let outcome = spread.run(classes.iter().map(|class| class.0), &[]);
-        let (mut anywhere, mut places) = (Audience::default(), Vec::new());
+        let (mut anywhere, mut places) = (Crowd::default(), Vec::new());
         for (at, place) in spread.copies() {
             let Some((seen, audience)) = outcome.seen(at, 0).zip(audiences.get(&place.node.table)) else { continue };
             let raw = audience.seeing_raw(&classes, &raw_by_class(&outcome, at, &classes));
-            anywhere.add(&raw);
+            anywhere.add(&raw, Truth::Yes);
             places.push((&place.node, seen.sight, census.tally(&raw)));
         }
         places.sort_by_key(|(node, sight, tally)| {

@@ -59,7 +59,10 @@ impl Words {
 
     /// What follows `pattern`, for each word at which it starts.
     fn after<'a>(&'a self, pattern: &'a str) -> impl Iterator<Item = &'a str> {
-        self.starts.iter().filter_map(move |&start| {
+        // An estate has a million names, and nearly every word fails on its first letter.
+        let initial = pattern.bytes().next().filter(u8::is_ascii_alphabetic).map(|byte| byte.to_ascii_lowercase());
+        let could_match = move |&&start: &&usize| initial.is_none_or(|byte| self.letters.as_bytes()[start] == byte);
+        self.starts.iter().filter(could_match).filter_map(move |&start| {
             let mut rest = self.letters[start..].chars();
             let mut wanted = pattern.chars().filter(|char| char.is_alphabetic());
             let matches = wanted.all(|char| rest.next() == char.to_lowercase().next());
