@@ -40,9 +40,9 @@ macro_rules! unity {
 
 endpoints! {
     Me = "/api/2.0/preview/scim/v2/Me",
-    Users = "/api/2.0/preview/scim/v2/Users?count=500&attributes=id,userName,displayName,active,externalId,emails",
-    ServicePrincipals = "/api/2.0/preview/scim/v2/ServicePrincipals?count=500&attributes=id,applicationId,displayName,active,externalId",
-    Groups = "/api/2.0/preview/scim/v2/Groups?count=500&attributes=id,displayName,externalId,meta",
+    Users = "/api/2.0/preview/scim/v2/Users?count=500&attributes=id,userName,displayName,active,externalId,emails,entitlements,roles",
+    ServicePrincipals = "/api/2.0/preview/scim/v2/ServicePrincipals?count=500&attributes=id,applicationId,displayName,active,externalId,entitlements,roles",
+    Groups = "/api/2.0/preview/scim/v2/Groups?count=500&attributes=id,displayName,externalId,meta,entitlements,roles",
     Group = "/api/2.0/preview/scim/v2/Groups/{}?attributes=id,displayName,externalId,meta,members",
     AccountUsers = "/api/2.0/account/scim/v2/Users?count=500&attributes=id,userName,displayName,active,externalId,emails,roles",
     AccountServicePrincipals = "/api/2.0/account/scim/v2/ServicePrincipals?count=500&attributes=id,applicationId,displayName,active,externalId,roles",

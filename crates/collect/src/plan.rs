@@ -2,6 +2,10 @@
 
 use std::str::FromStr;
 
+use grantmap_model::names::HIVE_CATALOG;
+
+use crate::{Error, Survey, client::text};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Identities,
@@ -76,6 +80,28 @@ impl Default for Plan {
 }
 
 impl Plan {
+    /// Whether these workspaces can go in one snapshot, and have the catalogs that are asked for.
+    pub fn check(&self, surveys: &[Survey]) -> Result<(), Error> {
+        let mut attached = surveys.iter().filter(|survey| survey.metastore.is_object());
+        if let Some(one) = attached.next()
+            && let Some(other) =
+                attached.find(|other| text(&other.metastore, "metastore_id") != text(&one.metastore, "metastore_id"))
+        {
+            let [one, other] = [one, other].map(|survey| &survey.workspace.name);
+            return Err(Error::Plan(format!(
+                "{one} and {other} use different metastores; collect each into a snapshot of its own"
+            )));
+        }
+        let exists = |name: &str| {
+            name.eq_ignore_ascii_case(HIVE_CATALOG)
+                || surveys.iter().flat_map(Survey::catalogs).any(|known| known.to_lowercase() == name.to_lowercase())
+        };
+        match self.catalogs.iter().find(|name| !exists(name)) {
+            Some(name) => Err(Error::Plan(format!("there is no catalog {name} that you may see"))),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn has(&self, part: Part) -> bool {
         self.parts.contains(&part)
     }

@@ -81,6 +81,9 @@ fn setting(key: &str, value: &mut Value) {
     let text = value.as_str().unwrap_or_default();
     let reference = text.strip_prefix("{{secrets/").and_then(|rest| rest.strip_suffix("}}"));
     let is_harmless = reference.is_some_and(|path| !path.contains(['{', '}', ' ']))
+        || value.is_boolean()
+        || (key.ends_with("service.account.email") && names::is_address(text))
+        || value == ""
         || ["true", "false", "OAuth", "SAS", "SharedKey"].contains(&text)
         || (key.contains("oauth2.client.id") && names::is_application_id(text));
     if !is_harmless {

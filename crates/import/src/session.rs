@@ -205,7 +205,7 @@ impl<'a> Session<'a> {
         if !self.problems.is_empty() {
             return Err(ImportError { problems: self.problems });
         }
-        self.workspaces.merge_into(&mut self.builder);
+        let workspaces = self.workspaces.merge_into(&mut self.builder);
         let questions = self.unsettled.settle(&mut self.builder);
         if !self.scripts.is_empty() {
             self.scripts.sort_by(|a, b| (a.0, a.1.name()).cmp(&(b.0, b.1.name())));
@@ -213,6 +213,9 @@ impl<'a> Session<'a> {
             grantmap_sql::run_scripts(&mut self.builder, &scripts);
         }
         let mut snapshot = self.lone.unwrap_or_else(|| self.builder.finish());
+        if snapshot.name.is_empty() {
+            snapshot.name = workspaces;
+        }
         snapshot.sources.extend(self.unrelated.into_iter().map(|(source, _)| source));
         Ok(Imported { snapshot, questions })
     }

@@ -36,7 +36,8 @@ impl Builder {
             }
         }
         for root in local.children(ObjectId::METASTORE).collect::<Vec<_>>() {
-            let name = names::in_workspace(&local[local[root].name], workspace);
+            let own = if local[root].name.is_empty() { local.short_name(root) } else { &local[local[root].name] };
+            let name = names::in_workspace(own, workspace);
             let object = &mut local.objects[root.index()];
             object.name = local.strings.intern(&name);
             let value = local.strings.intern(workspace);

@@ -115,7 +115,7 @@ impl<T: Transport> Crawl<'_, T> {
 
     async fn catalog(&self, catalog: &Scope) -> Result<(), Error> {
         let names = [&*catalog.name];
-        let list = self.list(Endpoint::Schemas, &names, "schemas", (catalog, &[Topic::Schemas]));
+        let list = self.list(Endpoint::Schemas, &names, "schemas", (catalog, &[Topic::Schemas, Topic::Tables]));
         let ((mut schemas, _), ..) = try_join3(list, self.grants(catalog), self.governance(catalog, true)).await?;
         schemas.retain(|schema| text(schema, "name") != "information_schema");
         self.each("Reading schemas", schemas, async |listed| {

@@ -39,7 +39,9 @@ impl<T: Transport> Crawl<'_, T> {
         ];
         self.each("Reading Hive", roots, async |(statement, scope)| grants(statement, &scope).await).await?;
         // Databricks and Spark name the one column differently.
-        let schemas = ask(Statement::HiveSchemas, &catalog, &[Topic::Schemas], &["databaseName", "namespace"]).await?;
+        let schemas =
+            ask(Statement::HiveSchemas, &catalog, &[Topic::Schemas, Topic::Tables], &["databaseName", "namespace"])
+                .await?;
         self.each("Reading Hive", schemas, async |row: Vec<String>| {
             let schema = row.concat();
             let scope = catalog.child(ObjectKind::Schema, &quote(&schema));

@@ -30,6 +30,13 @@ impl<T: Transport> Crawl<'_, T> {
         let take = |page: &mut Value| {
             for resource in page["Resources"].as_array_mut().into_iter().flatten().filter(|it| it.is_object()) {
                 mark(endpoint, resource, false);
+                if !sees_all {
+                    // The importer takes a list of these as whole.
+                    resource
+                        .as_object_mut()
+                        .into_iter()
+                        .for_each(|it| it.retain(|key, _| key != "entitlements" && key != "roles"));
+                }
                 found.push(resource.clone());
             }
         };

@@ -13,10 +13,7 @@ use std::cell::RefCell;
 use futures_util::future::{try_join, try_join_all, try_join4};
 use grantmap_import::collection::{Heading, VERSION};
 
-use crate::{
-    Error, Part, Plan, Progress, Store, Survey, Transport,
-    client::{Client, text},
-};
+use crate::{Error, Part, Plan, Progress, Store, Survey, Transport, client::Client};
 
 /// One workspace's share of a run.
 struct Crawl<'a, T> {
@@ -26,7 +23,7 @@ struct Crawl<'a, T> {
     warehouse: Option<&'a str>,
     store: &'a dyn Store,
     heading: Heading,
-    /// What each of the workspace's files holds. Its place here is in its name.
+    /// The files that have been started.
     files: RefCell<Vec<String>>,
     progress: &'a RefCell<Progress>,
 }
@@ -52,7 +49,7 @@ pub async fn collect(
     surveys: &[Survey],
     plan: &Plan,
 ) -> Result<(), Error> {
-    check(surveys, plan)?;
+    plan.check(surveys)?;
     let now = transport.now();
     let earlier = store.recall("started").and_then(|time| time.parse::<u64>().ok());
     let started = earlier.filter(|&time| now.saturating_sub(time) < RESUMABLE_MILLIS).unwrap_or(now);
@@ -81,25 +78,4 @@ pub async fn collect(
     let storage = async { if plan.has(Part::Storage) { first.storage().await } else { Ok(()) } };
     let local = try_join_all(crawls.iter().map(|crawl| try_join(crawl.workspace_objects(), crawl.hive())));
     try_join4(identities::collect(&crawls), catalogs::collect(&crawls), storage, local).await.map(drop)
-}
-
-fn check(surveys: &[Survey], plan: &Plan) -> Result<(), Error> {
-    let mut attached = surveys.iter().filter(|survey| survey.metastore.is_object());
-    if let Some(one) = attached.next()
-        && let Some(other) =
-            attached.find(|other| text(&other.metastore, "metastore_id") != text(&one.metastore, "metastore_id"))
-    {
-        let [one, other] = [one, other].map(|survey| &survey.workspace.name);
-        return Err(Error::Plan(format!(
-            "{one} and {other} use different metastores; collect each into a snapshot of its own"
-        )));
-    }
-    let exists = |name: &str| {
-        name.eq_ignore_ascii_case(grantmap_model::names::HIVE_CATALOG)
-            || surveys.iter().flat_map(Survey::catalogs).any(|known| known.to_lowercase() == name.to_lowercase())
-    };
-    match plan.catalogs.iter().find(|name| !exists(name)) {
-        Some(name) => Err(Error::Plan(format!("there is no catalog {name} that you may see"))),
-        None => Ok(()),
-    }
 }

@@ -1,14 +1,14 @@
 //! Unwraps a [collection](crate::collection), and hands each reply to the reader or recipe that knows its shape.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use grantmap_model::{Builder, Source};
+use grantmap_model::{Builder, Extent, ObjectId, Source, Topic};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Item, reader_for};
 use crate::{
-    Answer, NOT_USED,
+    Answer,
     collection::{Entry, Heading, VERSION},
     error::{EXPORT_AGAIN, Fault},
     facts::{Facts, Skip},
@@ -27,9 +27,12 @@ pub fn is_heading(value: &Value) -> bool {
     value.get("grantmap_collection").is_some()
 }
 
-/// What each of several workspaces has for itself, until all of it has been read.
 #[derive(Default)]
-pub struct Workspaces(BTreeMap<String, (Builder, Unsettled)>);
+pub struct Workspaces {
+    names: BTreeSet<String>,
+    /// What each of several has for itself, until all of it has been read.
+    local: BTreeMap<String, (Builder, Unsettled)>,
+}
 
 impl Workspaces {
     pub fn read(
@@ -43,12 +46,13 @@ impl Workspaces {
         if heading.version > VERSION {
             return Err(Fault::new("It was collected by a newer Grantmap.", "Open it with that one."));
         }
+        self.names.insert(heading.workspace.clone());
         let when = time::instant(&heading.collected_at).unwrap_or_default();
         if !when.is_empty() {
             shared.0.taken_at(&when);
         }
         let (builder, unsettled) = if heading.is_one_of_several {
-            let (builder, unsettled) = self.0.entry(heading.workspace.clone()).or_default();
+            let (builder, unsettled) = self.local.entry(heading.workspace.clone()).or_default();
             (builder, unsettled)
         } else {
             shared
@@ -56,7 +60,7 @@ impl Workspaces {
         let rights = if heading.rights.is_empty() { "no admin rights".to_owned() } else { heading.rights.join(", ") };
         let source = Source {
             name: format!("{}: {}", heading.workspace, heading.asked),
-            recipe: NOT_USED.to_owned(),
+            recipe: "no rows".to_owned(),
             notes: vec![format!("Collected by {} ({rights}) at {when}.", heading.collected_by)],
             ..source
         };
@@ -72,12 +76,28 @@ impl Workspaces {
         Ok(())
     }
 
-    pub fn merge_into(self, shared: &mut Builder) {
-        for (workspace, (mut builder, unsettled)) in self.0 {
+    /// Gives the workspaces' names.
+    pub fn merge_into(self, shared: &mut Builder) -> String {
+        let finish = |(workspace, (mut builder, unsettled)): (String, (Builder, Unsettled))| {
             // Every name in a collection is given in full, so no question is left.
             unsettled.settle(&mut builder);
-            shared.absorb_workspace(&workspace, builder.finish());
+            (workspace, builder.finish())
+        };
+        let all: Vec<_> = self.local.into_iter().map(finish).collect();
+        let root = ObjectId::METASTORE;
+        let claims = all.iter().flat_map(|(_, local)| &local[root].details().covered);
+        let is_lacking = |&topic: &Topic| all.iter().any(|(_, local)| !local.is_complete(root, topic));
+        let lacking: Vec<Topic> = claims.map(|claim| claim.topic).filter(is_lacking).collect();
+        for (workspace, mut local) in all {
+            // One workspace's full list of clusters or users must not speak for another's.
+            for claim in
+                local.objects[0].details_mut().covered.iter_mut().filter(|claim| lacking.contains(&claim.topic))
+            {
+                claim.extent = claim.extent.min(Extent::Partial);
+            }
+            shared.absorb_workspace(&workspace, local);
         }
+        Vec::from_iter(self.names).join(", ")
     }
 }
 

@@ -83,7 +83,7 @@ fn record(resource: &Value, facts: &mut Facts) -> Outcome<(IdentityKind, Sym)> {
     if let Some(members) = resource["members"].as_array() {
         let members = members.iter().map(|member| reference(member, facts)).collect();
         facts.unsettled.directory.members.push((place, members));
-    } else if kind == IdentityKind::Group {
+    } else if kind == IdentityKind::Group && !facts.states_coverage {
         facts.source().note("Some groups come without `members`, so this file does not say who is in them.");
     }
     for group in items(resource, "groups") {
