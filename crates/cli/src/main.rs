@@ -1,6 +1,7 @@
 //! The `grantmap` command. Results go to stdout; progress, diagnostics and coverage to stderr.
 
 mod commands;
+mod live;
 mod output;
 mod sarif;
 mod sources;
@@ -36,6 +37,9 @@ enum Command {
     Storage(facts::Storage),
     Check(check::Check),
     Import(facts::Import),
+    Collect(commands::collect::Collect),
+    Probe(commands::probe::Probe),
+    Export(commands::export::Export),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(grantmap completions bash)")]
     Completions {
@@ -57,6 +61,9 @@ impl Command {
             Self::Storage(command) => command.run()?,
             Self::Check(command) => return command.run(),
             Self::Import(command) => command.run()?,
+            Self::Collect(command) => command.run()?,
+            Self::Probe(command) => return command.run(),
+            Self::Export(command) => command.run()?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "grantmap", &mut script);

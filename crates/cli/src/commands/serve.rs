@@ -13,7 +13,10 @@ use clap::Args;
 use rust_embed::Embed;
 use tokio::net::TcpListener;
 
-use crate::output;
+use crate::{
+    live::{self, Gateway, Profiles},
+    output,
+};
 
 #[derive(Embed)]
 #[folder = "../../dist"]
@@ -22,22 +25,36 @@ struct Site;
 
 /// Serve the app on this machine, and print its address
 #[derive(Args)]
-#[command(after_help = "Example:\n  grantmap serve --port 0")]
+#[command(after_help = "Examples:\n  grantmap serve --port 0\n  grantmap serve --profile prod")]
 pub struct Serve {
     /// 0 picks a free one
     #[arg(long, default_value_t = 8642)]
     port: u16,
+    /// Also offer a stand-in workspace with the made-up demo company
+    #[arg(long)]
+    demo: bool,
+    #[command(flatten)]
+    profiles: Profiles,
 }
 
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
-        ensure!(Site::get("index.html").is_some(), "this binary was built without the app; build it with ./x build");
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let mut profiles = self.profiles.asked_for()?;
+        let _stand_in = self.demo.then(|| live::start_demo(&mut profiles)).transpose()?;
+        if Site::get("index.html").is_none() {
+            let lack = "this binary was built without the app; build it with ./x build";
+            ensure!(!profiles.is_empty(), lack);
+            output::report(&format!("warning: only the proxy is served: {lack}"));
+        }
+        let gateway = Gateway::new(profiles)?;
+        live::block_on(async {
             let taken = || format!("cannot listen on port {}; --port 0 picks a free one", self.port);
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).await.with_context(taken)?;
-            output::print(&format!("http://{}/\n", listener.local_addr()?))?;
+            let address = listener.local_addr()?;
+            let (routes, fragment) = live::with_proxy(Router::new().fallback(get(site_file)), gateway, address.port())?;
+            output::print(&format!("http://{address}/{fragment}\n"))?;
             output::report("Open that address in a browser. Ctrl-C stops the server.");
-            Ok(axum::serve(listener, Router::new().fallback(get(site_file))).await?)
+            Ok(axum::serve(listener, routes).await?)
         })
     }
 }
