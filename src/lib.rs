@@ -5,6 +5,7 @@
 pub mod address;
 pub mod ask;
 pub mod browser;
+mod connection;
 pub mod estate;
 mod keeping;
 pub mod notices;

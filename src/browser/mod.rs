@@ -3,6 +3,7 @@
 pub mod console;
 pub mod files;
 pub mod kept;
+pub mod proxy;
 pub mod theme;
 pub mod worker;
 

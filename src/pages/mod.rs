@@ -1,6 +1,7 @@
 //! The pages, and the one list of them.
 
 mod compare;
+mod connect;
 mod coverage;
 mod data;
 mod findings;
@@ -51,6 +52,7 @@ pub const PAGES: &[Page] = &[
     Page { slug: "location", title: "Location", place: Place::Under("storage"), view: storage::location_page },
     Page { slug: "findings", title: "Findings", place: Place::Listed(Icon::WARNING), view: findings::page },
     Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
+    Page { slug: "connect", title: "Connect", place: Place::Listed(Icon::PLUG), view: connect::page },
 ];
 
 pub fn find(slug: &str) -> Option<&'static Page> {

@@ -17,6 +17,7 @@ use self::intake::file_button;
 use crate::{
     address::Address,
     browser,
+    connection::Connection,
     estate::Estate,
     pages::{self, PAGES, Page},
     router::{Router, router},
@@ -28,12 +29,15 @@ pub fn app() -> AnyView {
     let estate = Estate::install(router);
     browser::console::install(estate);
     pages::sensitive::settings::install();
+    Connection::install(router, estate);
     keep_demo_in_address(router, estate);
     request_animation_frame(move || set_timeout(move || estate.warm_up(), Duration::ZERO));
 
     let is_loaded = Memo::new(move |_| estate.loaded().is_some());
+    let is_connecting = Memo::new(move |_| router.address().page == "connect");
     let content = move || match is_loaded.get() {
         true => (side_bar(), current_page(), panel::panel()).into_any(),
+        false if is_connecting.get() => current_page(),
         false => welcome::welcome(),
     };
     view! {

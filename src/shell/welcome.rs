@@ -32,6 +32,7 @@ pub fn welcome() -> AnyView {
                     {file_button(Icon::FILE, "Choose files", "button primary", false)}
                     {file_button(Icon::FOLDER, "Choose a folder", "button", true)}
                     {ui::button(Icon::MATRIX, "Open the demo", move || estate.open_demo())}
+                    <a class="button" href="#/connect">{Icon::PLUG.view()}"Connect to a workspace"</a>
                 </div>
             </section>
             <p class="muted" hidden=move || !is_awaited()>"The view in this address opens once its files are loaded."</p>

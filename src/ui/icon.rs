@@ -34,6 +34,7 @@ impl Icon {
     pub const WARNING: Self = Self("M8 2.2l6.3 11.3H1.7zM8 6.5v3.2M8 11.6v.1");
     pub const CHECK: Self = Self("M3 8.5l3.3 3.3L13 4.5");
     pub const THEME: Self = Self("M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7z");
+    pub const PLUG: Self = Self("M5.5 2v3M10.5 2v3M3.5 5h9v2.5a4.5 4 0 0 1-9 0zM8 11.5V14");
     pub const LOCK: Self = Self("M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 0 1 5 0v2");
     pub const GRAPH: Self = Self(
         "M1.5 6.3h4v3.4h-4zM10.5 2h4v3.4h-4zM10.5 10.6h4V14h-4zM5.5 8C8.5 8 7.5 3.7 10.5 3.7M5.5 8c3 0 2 4.3 5 4.3",

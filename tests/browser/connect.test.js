@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { test } from "node:test";
+
+import { downloaded, loading, task, visit } from "./support/app.js";
+import { launch, root } from "./support/site.js";
+
+const grantmap = process.env.GRANTMAP ?? path.join(root, "target/release/grantmap");
+
+/** Everyone's direct access to Unity Catalog and Hive tables, without the reasons. */
+function answers(...source) {
+  const args = ["access", ...source, "--route", "direct,view", "--action", "read,write", "--format", "json"];
+  const rows = JSON.parse(execFileSync(grantmap, args, { maxBuffer: 2 ** 29, stdio: "pipe" }));
+  const onTables = rows.filter((row) => row.object.split(".").length === 3);
+  return onTables.map((row) => [row.principal, row.object, row.action, row.route, row.verdict].join()).sort();
+}
+
+task("on a static host, the page says how to start the proxy and offers the notebook", async (page) => {
+  await page.getByRole("link", { name: "Connect to a workspace" }).click();
+  await page.getByText("grantmap serve --profile prod").waitFor();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Download the notebook" }).click()]);
+  assert.match(await readFile(await download.path(), "utf8"), /^# Databricks notebook source/);
+});
+
+test("a crawl through the proxy can be cancelled and resumed, and gives the demo's answers", async (context) => {
+  const server = spawn(grantmap, ["serve", "--demo", "--port", "0"], { env: {}, stdio: ["ignore", "pipe", "ignore"] });
+  const browser = await launch();
+  context.after(() => Promise.all([server.kill(), browser.close()]));
+  const page = await browser.newPage();
+  await page.goto(String(await once(server.stdout, "data")).trim());
+  await page.getByText("Metastore admin").waitFor();
+  assert.doesNotMatch(page.url(), /key/);
+  await page.reload();
+
+  await page.getByRole("button", { name: "Collect" }).click();
+  await page.getByText(/^[1-9]\d* of \d+ found so far/).waitFor();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await loading(page, () => page.getByRole("button", { name: "Resume" }).click());
+
+  await visit(page, "import");
+  await page.getByText("made-up-demo: system.information_schema.table_privileges").waitFor();
+  const [collected, expected] = [answers("--from", await downloaded(page, "Save snapshot")), answers("--demo")];
+  assert.ok(expected.length > 1000);
+  assert.deepEqual(collected, expected);
+});
