@@ -13,7 +13,7 @@ usage: ./x COMMAND
 
   run [OPTION...]    build what is missing, then serve the app (options as for `grantmap serve`)
   build              leave the static site in dist/ and the binary at target/release/grantmap
-  test [PART...]     run lints and tests; the parts are lint, rust and browser
+  test [PART...]     run lints and tests; the parts are lint, rust, python and browser
   bench [OPTION...]  time Grantmap beside DuckDB (see ./x bench --help)
 END
 }
@@ -91,6 +91,26 @@ need_node() {
   done
 }
 
+need_python() {
+  local venv=$CACHE/venv requirements=tests/python/requirements.txt
+  if ! cmp -s "$requirements" "$venv/requirements.txt"; then
+    python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null ||
+      from_conda python python3 python=3.12
+    say "Installing the Python packages"
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --requirement "$requirements"
+    cp "$requirements" "$venv/requirements.txt"
+  fi
+  PATH=$venv/bin:$PATH
+}
+
+# Spark runs on these versions.
+need_java() {
+  [[ $(java -version 2>&1) =~ version\ \"(17|21) ]] && return
+  from_conda java java openjdk=17
+  export JAVA_HOME=$CACHE/java/lib/jvm
+}
+
 need_chromium() {
   local chrome="/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
   if [[ -n ${CHROMIUM:-} ]] || have chromium || have chromium-browser || have google-chrome; then
@@ -137,13 +157,25 @@ test_lint() {
   npm run --silent lint
   npm run --silent --prefix bench typecheck
   cargo clippy --locked --workspace --all-targets -- -D warnings
-  # The binary and the test kit are the only parts that never run in a browser.
-  cargo clippy --locked --workspace --exclude grantmap --exclude grantmap-testkit --target "$WASM" -- -D warnings
+  # The binary, the test kit and the stand-in are the only parts that never run in a browser.
+  cargo clippy --locked --workspace --exclude grantmap --exclude grantmap-testkit --exclude grantmap-stand-in \
+    --target "$WASM" -- -D warnings
 }
 
 test_rust() {
   say "Running the Rust tests"
   cargo test --locked --workspace
+}
+
+test_python() {
+  need_python
+  need_java
+  say "Linting and testing the Python code"
+  ruff format --check
+  ruff check
+  mypy
+  cargo build --locked --package grantmap --package grantmap-stand-in
+  pytest --quiet
 }
 
 test_browser() {
@@ -156,9 +188,9 @@ test_browser() {
 
 run_tests() {
   local part
-  [[ $# -gt 0 ]] || set -- lint browser rust
+  [[ $# -gt 0 ]] || set -- lint browser rust python
   for part in "$@"; do
-    declare -F "test_$part" >/dev/null || fail "no tests are called '$part'; choose from lint, rust and browser"
+    declare -F "test_$part" >/dev/null || fail "no tests are called '$part'; choose from lint, rust, python and browser"
   done
   for part in "$@"; do "test_$part"; done
 }
@@ -167,8 +199,9 @@ bench() {
   need_node
   if [[ ${1:-} != --help ]]; then
     need_chromium
+    need_python
     build
-    cargo build --release --locked --package grantmap-testkit
+    cargo build --release --locked --package grantmap-testkit --package grantmap-stand-in
   fi
   node bench/main.js "$@"
 }

@@ -4,6 +4,7 @@ import os from "node:os";
 import { parseArgs } from "node:util";
 import { version as duckDbVersion } from "@duckdb/node-api";
 import { cliBesideDuckDb, commands, formats, reopening } from "./cli.js";
+import { collecting } from "./collect.js";
 import { bytesOf, generate, root } from "./estate.js";
 import { megabytes } from "./measure.js";
 import { browserVersion, pageBesideDuckDb, pageRequests } from "./page.js";
@@ -15,6 +16,7 @@ const PARTS = {
   formats: { run: formats, views: false },
   commands: { run: commands, views: true },
   requests: { run: pageRequests, views: true },
+  collect: { run: collecting, views: false },
 };
 
 const USAGE = `usage: ./x bench [--size LIST] [--shape LIST] [--part LIST] [--runs N]
