@@ -130,6 +130,9 @@ impl Shared {
 
     fn answer(&mut self, ask: &Ask, uri: &Uri, credential: Option<&str>) -> Answer {
         match ask.segments()[..] {
+            [".well-known", "databricks-config"] => {
+                return Ok(json!({ "oidc_endpoint": format!("{}/oidc", self.workspace.host) }));
+            }
             ["oidc", ".well-known", "oauth-authorization-server"] => {
                 let address = |name| format!("{}/oidc/v1/{name}", self.workspace.host);
                 return Ok(

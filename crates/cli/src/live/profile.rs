@@ -13,7 +13,7 @@ use super::sign_in::Method;
 #[derive(Args)]
 pub struct Profiles {
     /// A profile of ~/.databrickscfg; repeat it for several workspaces [default: the DATABRICKS_* variables]
-    #[arg(long = "profile", short, value_name = "NAME")]
+    #[arg(long = "profile", short = 'p', value_name = "NAME")]
     names: Vec<String>,
 }
 
