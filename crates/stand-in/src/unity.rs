@@ -160,7 +160,11 @@ impl Workspace {
             }
             ObjectKind::Schema => json!({ "storage_root": text(Location) }),
             ObjectKind::Table => {
-                let sources = links(LinkKind::Dependency).map(|source| match facts[source].kind {
+                // A workspace resolves a view's names when it is created, and reports the result.
+                let query = text(Definition).filter(|_| is_alone && facts.is_view(id));
+                let named = query.into_iter().flat_map(|query| grantmap_sql::references(query).tables);
+                let resolved = named.filter_map(|it| grantmap_sql::resolve(facts, id, ObjectKind::Table, &it.name));
+                let sources = links(LinkKind::Dependency).chain(resolved).map(|source| match facts[source].kind {
                     ObjectKind::Table => json!({ "table": { "table_full_name": facts.full_name(source) } }),
                     _ => json!({ "function": { "function_full_name": facts.full_name(source) } }),
                 });
