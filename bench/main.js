@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import os from "node:os";
 import { parseArgs } from "node:util";
 import { version as duckDbVersion } from "@duckdb/node-api";
+import { changes } from "./changes.js";
 import { cliBesideDuckDb, commands, formats, reopening } from "./cli.js";
 import { collecting } from "./collect.js";
 import { bytesOf, generate, root } from "./estate.js";
@@ -17,6 +18,7 @@ const PARTS = {
   commands: { run: commands, views: true },
   requests: { run: pageRequests, views: true },
   collect: { run: collecting, views: false },
+  changes: { run: changes, views: true },
 };
 
 const USAGE = `usage: ./x bench [--size LIST] [--shape LIST] [--part LIST] [--runs N]

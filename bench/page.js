@@ -30,7 +30,7 @@ const MEASURES = [
  * @param {string} folder
  * @param {(page: Page) => Promise<T>} visit
  */
-async function withPage(folder, visit) {
+export async function withPage(folder, visit) {
   const [site, browser] = await Promise.all([serve(folder), launch()]);
   try {
     const page = await browser.newPage();
@@ -47,7 +47,7 @@ async function withPage(folder, visit) {
 }
 
 /** @param {Page} page @param {Estate} estate @returns {Promise<number>} the time from the drop to the matrix */
-async function dropEstate(page, estate) {
+export async function dropEstate(page, estate) {
   await page.waitForFunction(() => "grantmap" in globalThis);
   await page.waitForLoadState("networkidle");
   await drop(page, filesIn(estate.folder));
@@ -57,7 +57,7 @@ async function dropEstate(page, estate) {
 }
 
 /** @param {Page} page @param {string} name @param {object[]} bodies @returns {Promise<number>} the mean round trip */
-function timeRequests(page, name, bodies) {
+export function timeRequests(page, name, bodies) {
   return page.evaluate(
     async ({ name, bodies }) => {
       const start = performance.now();

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use grantmap_import::Options;
-use grantmap_session::{Export, Load, Loaded, Rejected, Request, wire};
+use grantmap_session::{Export, Load, LoadEarlier, Loaded, Rejected, Request, wire};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
 use web_sys::File;
@@ -36,6 +36,14 @@ pub struct Progress {
     pub total_bytes: f64,
 }
 
+/// The loading of an earlier snapshot, which the serving worker holds beside the estate.
+#[derive(Clone, Copy, Default)]
+pub struct Earlier {
+    pub is_loading: RwSignal<bool>,
+    /// Counts the loads that have ended.
+    pub attempt: RwSignal<u32>,
+}
+
 #[derive(Default)]
 struct Workers {
     serving: Option<Worker>,
@@ -59,6 +67,7 @@ pub struct Estate {
     pub rejected: RwSignal<Option<Arc<Rejected>>>,
     pub notices: Notices,
     pub policy: PolicyFile,
+    pub earlier: Earlier,
     router: Router,
 }
 
@@ -76,6 +85,7 @@ impl Estate {
             rejected: RwSignal::default(),
             notices: Notices::default(),
             policy: PolicyFile::default(),
+            earlier: Earlier::default(),
             router,
         };
         provide_context(estate);
@@ -128,6 +138,27 @@ impl Estate {
         inputs.load.options.ignore.retain(|path| !paths.contains(path));
         inputs.files.extend(files);
         self.load(inputs);
+    }
+
+    /// Loads an earlier snapshot to compare with. No files means the demo's previous quarter.
+    pub fn compare_with(self, files: Vec<Given>) {
+        let Some(worker) = self.workers.read_value().serving.clone() else { return };
+        let json = serde_json::to_string(&LoadEarlier { demo: files.is_empty() }).unwrap_or_default();
+        self.notices.clear();
+        self.earlier.is_loading.set(true);
+        if !files.is_empty() {
+            self.router.replace(Address::to("changes"));
+        }
+        worker.on_progress(|_| ());
+        spawn_local(async move {
+            match worker.call(wire::LOAD_EARLIER, &json, &files).await {
+                Ok(_) => browser::mark("compared"),
+                Err(Failure::Cancelled) => (),
+                Err(failure) => self.notices.problem("The earlier snapshot was not loaded", failure),
+            }
+            self.earlier.attempt.update(|attempt| *attempt += 1);
+            self.earlier.is_loading.set(false);
+        });
     }
 
     pub fn attempted(self) -> Inputs {

@@ -1,5 +1,6 @@
 //! The pages, and the one list of them.
 
+mod changes;
 mod compare;
 mod connect;
 mod coverage;
@@ -51,6 +52,8 @@ pub const PAGES: &[Page] = &[
     Page { slug: "storage", title: "Storage", place: Place::Listed(Icon::BOX), view: storage::page },
     Page { slug: "location", title: "Location", place: Place::Under("storage"), view: storage::location_page },
     Page { slug: "findings", title: "Findings", place: Place::Listed(Icon::WARNING), view: findings::page },
+    Page { slug: "changes", title: "Changes", place: Place::Listed(Icon::CHANGES), view: changes::page },
+    Page { slug: "what-if", title: "What if", place: Place::Listed(Icon::FLASK), view: changes::what_if::page },
     Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
     Page { slug: "connect", title: "Connect", place: Place::Listed(Icon::PLUG), view: connect::page },
 ];

@@ -11,7 +11,8 @@ use crate::{
 };
 
 pub fn anywhere() -> AnyView {
-    let estate = estate();
+    let (estate, page) = (estate(), crate::router::router().page());
+    let is_comparing = move || *page.read() == "changes" && estate.loaded().is_some();
     // Entering one element comes before leaving the last, so the drag is over the page while this is above zero.
     let depth = RwSignal::new(0_u32);
     let files_of =
@@ -38,6 +39,7 @@ pub fn anywhere() -> AnyView {
                 Ok(files) if files.is_empty() => {
                     estate.notices.problem("Nothing was loaded", "What you dropped holds no files.")
                 }
+                Ok(files) if untrack(is_comparing) => estate.compare_with(files),
                 Ok(files) => estate.add(files),
                 Err(error) => estate.notices.problem("The folder could not be read", browser::describe(&error)),
             }
@@ -45,7 +47,13 @@ pub fn anywhere() -> AnyView {
     });
     window_event_listener(ev::paste, move |event| paste(estate, event.unchecked_ref()));
     let words = move || {
-        if estate.loaded().is_some_and(|loaded| !loaded.is_demo) { "Drop to add these files" } else { "Drop to load" }
+        if is_comparing() {
+            "Drop to compare with what is loaded"
+        } else if estate.loaded().is_some_and(|loaded| !loaded.is_demo) {
+            "Drop to add these files"
+        } else {
+            "Drop to load"
+        }
     };
     view! { <div class="veil" hidden=move || depth.get() == 0>{words}</div> }.into_any()
 }

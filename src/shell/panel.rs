@@ -1,6 +1,6 @@
 //! The panel that explains the cell named by the address's `who`, `on` and `can`, on any page.
 
-use grantmap_engine::{Action, AnswerRow, Check, Evidence, Exposure, Outcome, Reasoning, Route, Truth, Verdict};
+use grantmap_engine::{Action, AnswerRow, Check, Evidence, Exposure, Goal, Outcome, Reasoning, Route, Truth, Verdict};
 use grantmap_session::{Explain, Explained, Paged};
 use leptos::{ev, prelude::*};
 
@@ -76,7 +76,21 @@ fn content(explained: &Explained) -> AnyView {
         .iter()
         .enumerate()
         .map(|(at, it)| reasoning(it, if at == 0 { &routes[1..] } else { &[] }, &explained.withheld));
-    (sections.collect_view(), inside, graph).into_any()
+    (sections.collect_view(), proposals(explained), inside, graph).into_any()
+}
+
+/// Links to the smallest change that would close the access, or open it.
+fn proposals(Explained { principal, object, action, own, .. }: &Explained) -> Option<AnyView> {
+    let routes = &own.as_ref()?.routes;
+    let link = |icon, label, goal: Goal| {
+        let address = Address::to("what-if").with("goal", goal.keyword()).with("action", action.keyword());
+        ui::link_button(icon, label, address.with("for", &principal.name).with("to", &object.key))
+    };
+    let is_open = routes.iter().any(|it| Verdict::truth(it.verdict) != Truth::No);
+    let is_given = routes.iter().any(|it| it.route == Route::Direct && it.verdict == Some(Verdict::Allowed));
+    let remove = is_open.then(|| link(Icon::MINUS, "Remove this access", Goal::Remove));
+    let give = (!is_given).then(|| link(Icon::PLUS, "Give this access", Goal::Give));
+    Some(view! { <div class="toolbar">{remove}{give}</div> }.into_any())
 }
 
 /// `below` are the routes that follow, which are announced at the top.

@@ -24,6 +24,9 @@ impl Icon {
     pub const EYE: Self = Self("M1.5 8C4.5 2.5 11.5 2.5 14.5 8c-3 5.5-10 5.5-13 0zM8 10a2 2 0 1 0 0-4 2 2 0 0 0 0 4z");
     pub const UNFOLD: Self = Self("M2 2h12v12H2zM8 5v6M5 8h6");
     pub const BOX: Self = Self("M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6");
+    pub const CHANGES: Self = Self("M2.5 5h10M10 2.5L12.5 5 10 7.5M13.5 11h-10M6 8.5L3.5 11 6 13.5");
+    pub const FLASK: Self = Self("M5.5 2.5h5M6.5 2.5v4L3 13.5h10l-3.5-7v-4M4.7 10h6.6");
+    pub const COPY: Self = Self("M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3");
     pub const FILE: Self = Self("M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5");
     pub const SEARCH: Self = Self("M7 11.5a4.5 4.5 0 1 0 0-9 4.5 4.5 0 0 0 0 9zM10.3 10.3L14 14");
     pub const CLOSE: Self = Self("M4 4l8 8M12 4l-8 8");

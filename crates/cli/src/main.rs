@@ -10,7 +10,7 @@ use std::{io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{answers, check, facts, lineage, serve};
+use crate::commands::{answers, changes, check, facts, lineage, serve};
 
 /// Shows who can reach which data in Databricks, by which route, and why.
 #[derive(Parser)]
@@ -36,6 +36,8 @@ enum Command {
     Lineage(lineage::Lineage),
     Storage(facts::Storage),
     Check(check::Check),
+    Diff(changes::Diff),
+    WhatIf(changes::WhatIf),
     Import(facts::Import),
     Collect(commands::collect::Collect),
     Probe(commands::probe::Probe),
@@ -60,6 +62,8 @@ impl Command {
             Self::Lineage(command) => command.run()?,
             Self::Storage(command) => command.run()?,
             Self::Check(command) => return command.run(),
+            Self::Diff(command) => return command.run(),
+            Self::WhatIf(command) => command.run()?,
             Self::Import(command) => command.run()?,
             Self::Collect(command) => command.run()?,
             Self::Probe(command) => return command.run(),

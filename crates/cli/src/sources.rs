@@ -8,9 +8,9 @@ use std::{
 
 use anyhow::{Context, anyhow, bail};
 use clap::{ArgGroup, Args};
-use grantmap_engine::Engine;
+use grantmap_engine::{Engine, Trial};
 use grantmap_import::{Answer, ImportError, Input, Mapping, Missing, NOT_USED, Options, Question};
-use grantmap_model::{ObjectKind, Snapshot};
+use grantmap_model::{Builder, ObjectKind, Snapshot};
 use walkdir::WalkDir;
 
 use crate::output::report;
@@ -24,6 +24,9 @@ pub struct Sources {
     /// Read the made-up demo company
     #[arg(long)]
     pub demo: bool,
+    /// Answer as if this SQL script had been run; may be repeated
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    with: Vec<PathBuf>,
     #[command(flatten)]
     hints: Hints,
 }
@@ -90,6 +93,23 @@ fn mapping(text: &str) -> Result<Mapping, String> {
 
 impl Sources {
     pub fn snapshot(&self) -> anyhow::Result<Snapshot> {
+        let (trials, recorded) = (self.trials()?, self.recorded()?);
+        if trials.is_empty() {
+            return Ok(recorded);
+        }
+        let mut builder = Builder::from(recorded);
+        trials.iter().try_for_each(|trial| trial.run(&mut builder))?;
+        Ok(builder.finish())
+    }
+
+    pub fn trials(&self) -> anyhow::Result<Vec<Trial>> {
+        let inputs = self.with.iter().map(|path| inputs_at(path)).collect::<anyhow::Result<Vec<_>>>()?.concat();
+        let read = |input: &Input| Ok(Trial::new(&input.name, &input.text()?));
+        inputs.iter().map(read).collect()
+    }
+
+    /// The facts before any script of `--with`.
+    pub fn recorded(&self) -> anyhow::Result<Snapshot> {
         let mut inputs = Vec::new();
         if self.demo {
             inputs.extend(grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)));

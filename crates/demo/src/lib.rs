@@ -6,6 +6,7 @@
 mod company;
 mod hive;
 mod information_schema;
+mod previous;
 mod scim;
 mod sheet;
 mod usage;
@@ -13,6 +14,7 @@ mod workspace;
 
 /// What to call the demo's snapshot.
 pub const NAME: &str = "Larkspur Outfitters (made-up demo)";
+pub const PREVIOUS_NAME: &str = "Larkspur Outfitters, previous quarter (made-up demo)";
 
 /// The company's policy file.
 pub const POLICY: &str = include_str!("policy.toml");
@@ -28,4 +30,9 @@ pub fn files() -> Vec<(&'static str, Vec<u8>)> {
     files.push(("governance.sql", include_bytes!("governance.sql").to_vec()));
     files.push(usage::file());
     files
+}
+
+/// The same company's exports, as they were a quarter earlier.
+pub fn previous_quarter() -> Vec<(&'static str, Vec<u8>)> {
+    previous::files(files())
 }

@@ -16,6 +16,7 @@ pub fn files() -> Vec<File> {
         "permissions.jsonl",
         "secret_acls.csv",
         "storage_identities.csv",
-        "identity_roles.jsonl", "shares.jsonl"
+        "identity_roles.jsonl",
+        "shares.jsonl"
     ]
 }

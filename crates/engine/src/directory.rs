@@ -79,11 +79,11 @@ pub(crate) struct Directory {
 }
 
 impl Directory {
-    pub fn new(snapshot: &Snapshot) -> Self {
+    pub fn new(snapshot: &Snapshot, more_mentions: Vec<(Sym, Realm)>) -> Self {
         let mut directory = Self::default();
         directory.add_listed(snapshot);
         directory.memberships = snapshot.memberships.iter().map(|fact| directory.join(snapshot, fact)).collect();
-        for (name, realm) in mentions(snapshot) {
+        for (name, realm) in mentions(snapshot).into_iter().chain(more_mentions) {
             let id = directory.resolve_or_add(snapshot, name, realm);
             directory.grantees.insert((name, realm), id);
         }
@@ -96,6 +96,12 @@ impl Directory {
     #[inline]
     pub fn grantee(&self, name: Sym, realm: Realm) -> Option<PrincipalId> {
         self.grantees.get(&(name, realm)).copied()
+    }
+
+    /// The names that hold something and that no source lists, in a fixed order.
+    pub fn unlisted(&self) -> impl Iterator<Item = (Sym, Realm)> {
+        let unlisted = self.grantees.iter().filter(|(_, id)| self.principals[id.index()].origin.is_none());
+        unlisted.map(|(&mention, _)| mention).collect::<std::collections::BTreeSet<_>>().into_iter()
     }
 
     pub fn lookup(&self, snapshot: &Snapshot, name: &str, realm: Realm) -> Option<PrincipalId> {

@@ -34,7 +34,7 @@ pub(crate) struct Persona {
     /// By any number of leaps.
     pub takers: Crowd,
     /// Those who can make themselves members.
-    joiners: Crowd,
+    pub joiners: Crowd,
 }
 
 type Personas = Vec<(PrincipalId, Truth)>;

@@ -17,6 +17,8 @@
 //! | CSV | [`Engine::answers_sheet`], [`Engine::grants_sheet`], [`Engine::columns_sheet`], then [`Sheet::write_csv`] |
 //! | A graph, laid out | [`Engine::access_picture`], [`Engine::lineage_picture`] |
 //! | What is wrong | [`Engine::findings`], [`Engine::privileged`], [`Engine::accounts`] |
+//! | What changed between two snapshots | [`Diff::new`], then [`Diff::view`] |
+//! | What a change would do | [`Engine::what_if`], [`Engine::propose`]; [`Script::of`] for its SQL |
 //! | What was and was not loaded | [`Engine::coverage`] |
 
 #[macro_use]
@@ -27,6 +29,7 @@ mod phrase;
 mod census;
 mod change;
 mod coverage;
+mod diff;
 mod directory;
 mod escalation;
 mod evaluate;
@@ -49,16 +52,21 @@ mod setting;
 mod storage;
 mod truth;
 mod views;
+mod what_if;
 
 use std::sync::OnceLock;
 
-use grantmap_model::{Snapshot, names};
+use grantmap_model::{Snapshot, Sym, names};
 
 pub use crate::{
     answer::{Action, Answer, Filter, Outcome, PrincipalType, Route, Verdict},
     census::Progress,
     change::{Change, Member, Privilege, Script, Securable, rehearsal},
     coverage::{Coverage, CoverageItem, CoverageState},
+    diff::{
+        Cause, CauseId, CauseKind, ColumnChange, ColumnEffect, CoverageChange, Diff, DiffSummary, DiffView, Impact,
+        Shift, ShiftFilter, ShiftKind, ShiftRow, Spread,
+    },
     directory::{Principal, PrincipalId},
     evaluate::{Reach, Run},
     explain::{Check, Evidence, Explanation, Reasoning},
@@ -80,10 +88,16 @@ pub use crate::{
     search::{Found, Hit},
     storage::{IdentityGap, Location, LocationSummary, OpenWay, WayKind},
     truth::Truth,
+    what_if::{Goal, Proposal, Trial, WhatIf, WhatIfError},
 };
 use crate::{
-    directory::Directory, escalation::Escalation, graph::Graph, search::SearchIndex, setting::Settings,
-    storage::Storage, views::Views,
+    directory::{Directory, Realm},
+    escalation::Escalation,
+    graph::Graph,
+    search::SearchIndex,
+    setting::Settings,
+    storage::Storage,
+    views::Views,
 };
 
 /// A snapshot, ready for questions.
@@ -102,12 +116,17 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(mut snapshot: Snapshot) -> Self {
+    pub fn new(snapshot: Snapshot) -> Self {
+        Self::with_mentions(snapshot, Vec::new())
+    }
+
+    /// The names count as principals even if no fact has them.
+    fn with_mentions(mut snapshot: Snapshot, mentions: Vec<(Sym, Realm)>) -> Self {
         // A generated group stands for one of these even where no fact names it (UC-33).
         for name in [names::WORKSPACE_ADMINS, names::WORKSPACE_USERS] {
             snapshot.strings.intern(name);
         }
-        let directory = Directory::new(&snapshot);
+        let directory = Directory::new(&snapshot, mentions);
         let graph = Graph::new(&snapshot, &directory);
         let settings = Settings::new(&snapshot, &graph);
         let mut engine = Self {

@@ -67,10 +67,16 @@ impl Engine {
         objects.map(ObjectId).flat_map(move |object| {
             let mut found = Vec::new();
             for (action, sweep) in sweeps.iter_mut().filter(|(action, _)| self.supports(object, *action)) {
-                let audience = if sieve.wants_indirect() { self.audience_in(sweep, object, *action) } else { self.audience_by_rights(sweep, object) };
- let audience = self.principal_ids().zip(audience);
+                let audience = if sieve.wants_indirect() {
+                    self.audience_in(sweep, object, *action)
+                } else {
+                    self.audience_by_rights(sweep, object)
+                };
+                let audience = self.principal_ids().zip(audience);
                 for (principal, outcome) in audience.filter(|&(_, outcome)| !sieve.keep(outcome).is_none()) {
-                    if filter.principal_types.is_empty() || filter.principal_types.contains(&self.principal(principal).kind) {
+                    if filter.principal_types.is_empty()
+                        || filter.principal_types.contains(&self.principal(principal).kind)
+                    {
                         found.extend(answers(principal, object, *action, sieve.keep(outcome)));
                     }
                 }

@@ -73,6 +73,12 @@ impl Engine {
         self.views.feeding.dedup();
     }
 
+    /// All that a view reads or may read, whether or not it works.
+    pub(crate) fn sources_of(&self, view: ObjectId) -> impl Iterator<Item = ObjectId> {
+        let Sources { named, possible } = self.sources(view);
+        named.into_iter().chain(possible)
+    }
+
     pub(crate) fn sources(&self, view: ObjectId) -> Sources {
         let mut sources = Sources::default();
         let mut called = Vec::new();

@@ -7,6 +7,8 @@ use std::{
     rc::Rc,
 };
 
+use crate::{ImportError, error::Fault, formats::Text};
+
 type Open = dyn Fn() -> io::Result<Box<dyn Read>>;
 
 #[derive(Clone)]
@@ -38,6 +40,12 @@ impl Input {
 
     pub fn open(&self) -> io::Result<Box<dyn Read>> {
         (self.open)()
+    }
+
+    /// All of it, decoded as any input is.
+    pub fn text(&self) -> Result<String, ImportError> {
+        let read = || -> Result<String, Fault> { Text::open(&mut self.open()?)?.read_all() };
+        read().map_err(|fault| ImportError { problems: vec![fault.in_file(&self.name)] })
     }
 
     fn fingerprint(&self) -> io::Result<u64> {

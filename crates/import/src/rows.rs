@@ -51,51 +51,56 @@ impl<'a> Rows<'a> {
 
     // Browsers optimise a hot WebAssembly function only for its next call, so one call must not read a whole file.
     #[inline(never)]
-    fn each_in_batch<const N: usize>(&mut self, first: usize, facts: &mut Facts, read: &mut impl FnMut(&mut Facts, [&str; N]) -> Outcome) -> Result<(), Fault> {
+    fn each_in_batch<const N: usize>(
+        &mut self,
+        first: usize,
+        facts: &mut Facts,
+        read: &mut impl FnMut(&mut Facts, [&str; N]) -> Outcome,
+    ) -> Result<(), Fault> {
         let fields = self.layout.recipe.fields;
-            self.layout.extend(&self.batch.new_columns);
-            if let Some(why) = self.batch.shortfall {
-                facts.partial(why);
-            }
-            let columns: [usize; N] =
-                std::array::from_fn(|at| self.layout.columns.get(at).copied().flatten().unwrap_or(usize::MAX));
-            let needed: Vec<usize> = (0..N.min(fields.len())).filter(|&at| fields[at].needs_value()).collect();
-            let keeps_null: [bool; N] = std::array::from_fn(|at| fields.get(at).is_some_and(Field::is_verbatim));
-            let header = &self.layout.header;
-            let probe = columns.iter().position(|&column| column < header.len()).unwrap_or(0);
-            let probe_header = header.get(columns[probe]).map_or("", String::as_str);
+        self.layout.extend(&self.batch.new_columns);
+        if let Some(why) = self.batch.shortfall {
+            facts.partial(why);
+        }
+        let columns: [usize; N] =
+            std::array::from_fn(|at| self.layout.columns.get(at).copied().flatten().unwrap_or(usize::MAX));
+        let needed: Vec<usize> = (0..N.min(fields.len())).filter(|&at| fields[at].needs_value()).collect();
+        let keeps_null: [bool; N] = std::array::from_fn(|at| fields.get(at).is_some_and(Field::is_verbatim));
+        let header = &self.layout.header;
+        let probe = columns.iter().position(|&column| column < header.len()).unwrap_or(0);
+        let probe_header = header.get(columns[probe]).map_or("", String::as_str);
 
-            for index in first..self.batch.rows.len() {
-                let row = self.batch.row(index);
-                let mut cells = [""; N];
-                for at in 0..N {
-                    let cell = row.cell(columns[at]);
-                    if keeps_null[at] || !matches!(cell, "null" | "NULL") {
-                        cells[at] = cell;
-                    }
+        for index in first..self.batch.rows.len() {
+            let row = self.batch.row(index);
+            let mut cells = [""; N];
+            for at in 0..N {
+                let cell = row.cell(columns[at]);
+                if keeps_null[at] || !matches!(cell, "null" | "NULL") {
+                    cells[at] = cell;
                 }
-                let lacks = needed.iter().find(|&&at| cells[at].is_empty());
-                let looks_odd = lacks.is_some()
-                    || row.width() != header.len()
-                    || cells[probe].is_empty()
-                    || cells[probe] == probe_header
-                    || (header.len() == 1 && row.cell(0).starts_with(CODE_FENCE));
-                if looks_odd && !is_data(row, header)? {
+            }
+            let lacks = needed.iter().find(|&&at| cells[at].is_empty());
+            let looks_odd = lacks.is_some()
+                || row.width() != header.len()
+                || cells[probe].is_empty()
+                || cells[probe] == probe_header
+                || (header.len() == 1 && row.cell(0).starts_with(CODE_FENCE));
+            if looks_odd && !is_data(row, header)? {
+                continue;
+            }
+            facts.origin.1 = row.number;
+            let outcome = match lacks {
+                _ if looks_odd && is_note(row, header, lacks.is_some()) => {
+                    facts.source().skip(row.number, "a note, not a row of the table");
                     continue;
                 }
-                facts.origin.1 = row.number;
-                let outcome = match lacks {
-                    _ if looks_odd && is_note(row, header, lacks.is_some()) => {
-                        facts.source().skip(row.number, "a note, not a row of the table");
-                        continue;
-                    }
-                    None => read(facts, cells),
-                    Some(&at) => Err(Skip::Blank(fields[at].name)),
-                };
-                facts.count(outcome);
-            }
-Ok(())
-}
+                None => read(facts, cells),
+                Some(&at) => Err(Skip::Blank(fields[at].name)),
+            };
+            facts.count(outcome);
+        }
+        Ok(())
+    }
 }
 
 /// False for an empty row, and for the header again where files were joined.

@@ -105,7 +105,7 @@ fn absorb(kept: &mut Column, other: &Column, strings: &Strings) -> bool {
 }
 
 /// Whether `vague` is what some export prints for a column whose type is `exact`.
-fn is_vaguer(vague: &str, exact: &str) -> bool {
+pub fn is_vaguer(vague: &str, exact: &str) -> bool {
     if let Some((start, _)) = vague.split_once("... ") {
         return exact.starts_with(start);
     }

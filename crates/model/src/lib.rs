@@ -6,6 +6,7 @@
 mod builder;
 mod column;
 mod coverage;
+mod excerpt;
 mod finish;
 mod format;
 mod governance;
@@ -18,8 +19,9 @@ mod strings;
 mod workspace;
 
 pub use builder::Builder;
-pub use column::{Column, ColumnFlags};
+pub use column::{Column, ColumnFlags, is_vaguer};
 pub use coverage::{Covered, Disagreement, Extent, Origin, Skipped, Source, SourceId, Topic};
+pub use excerpt::Depth;
 pub use format::{FORMAT_NAME, FORMAT_VERSION, FormatError, json_schema};
 pub use governance::{Binding, CloudRole, ColumnMatch, Details, Guard, Link, LinkKind, Policy, PolicyKind, Tag, Usage};
 pub use identity::{Delegation, DelegationKind, GroupScope, Identity, IdentityKind, Membership};

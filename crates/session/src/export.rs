@@ -5,7 +5,7 @@ use std::io::Write;
 use grantmap_engine::{MatrixFilter, Sheet};
 use serde::{Deserialize, Serialize};
 
-use crate::{Access, FindingsExport, Refusal, Session};
+use crate::{Access, ChangesSheet, FindingsExport, Refusal, Session, States};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Export {
@@ -19,6 +19,7 @@ pub enum Export {
     Grants,
     Storage,
     Findings(FindingsExport),
+    Changes(States, ChangesSheet),
 }
 
 impl Session {
@@ -34,6 +35,7 @@ impl Session {
             }
             Export::Columns(text) => engine.columns_sheet(engine.columns_matching(text)),
             Export::Storage => engine.storage_sheet(),
+            Export::Changes(states, sheet) => self.changes_sheet(states, *sheet)?,
             Export::Grants => engine.grants_sheet(),
             Export::Findings(list) => return list.write(self, out),
         };

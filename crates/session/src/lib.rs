@@ -4,6 +4,7 @@
 //! because it never calls `answer`. [`wire`] says how requests travel, and how to time them.
 
 mod access;
+mod changes;
 mod explain;
 mod export;
 mod findings;
@@ -17,18 +18,19 @@ mod pictures;
 mod principals;
 mod sensitive;
 mod storage;
+mod what_if;
 pub mod wire;
 
 use std::io;
 
-use grantmap_engine::{Engine, LookupError, Matrix, WidestSearch};
+use grantmap_engine::{Engine, LookupError, Matrix, WhatIf, WhatIfError, WidestSearch};
 use grantmap_import::Question;
 use grantmap_model::ObjectId;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use crate::{
-    access::*, explain::*, export::*, findings::*, imports::*, load::*, matrix::*, objects::*, overview::*, paging::*,
-    pictures::*, principals::*, sensitive::*, storage::*,
+    access::*, changes::*, explain::*, export::*, findings::*, imports::*, load::*, matrix::*, objects::*, overview::*,
+    paging::*, pictures::*, principals::*, sensitive::*, storage::*, what_if::*,
 };
 
 /// One loaded estate, and what is remembered between requests to make scrolling cheap.
@@ -38,6 +40,9 @@ pub struct Session {
     matrix: Matrix,
     checked: Checked,
     leaks: Option<(Leaks, Paged<grantmap_engine::RawExposure>)>,
+    earlier: Option<Earlier>,
+    /// The last SQL that was tried, and what came of it.
+    tried: Option<(String, WhatIf)>,
     widest: Option<WidestSearch>,
     /// The last text that objects were filtered by, and those that fit it.
     found_objects: Option<(String, Vec<ObjectId>)>,
@@ -51,6 +56,10 @@ pub enum Refusal {
     Lookup(#[from] LookupError),
     #[error("The policy is not valid, so nothing was checked.\n{0}")]
     Policy(#[from] grantmap_engine::findings::PolicyError),
+    #[error(transparent)]
+    WhatIf(#[from] WhatIfError),
+    #[error("{0}")]
+    Explained(String),
     #[error("There is no request named “{0}”.")]
     UnknownRequest(String),
     #[error("The request is malformed: {0}.")]
@@ -94,13 +103,19 @@ macro_rules! requests {
 
 requests! {
     AboutLocation,
+    AboutCause,
     AboutFinding,
     AboutObject,
     AboutPrincipal,
     Access,
     AccountList,
+    Affected,
+    Causes,
+    ChangedColumns,
+    Changes,
     Columns,
     Compare,
+    Compose,
     Copies,
     Differences,
     Draw,
@@ -121,10 +136,13 @@ requests! {
     Overview,
     Principals,
     PrivilegedList,
+    Propose,
     Schema,
     Search,
     SensitiveColumns,
+    Shifts,
     SuggestPrincipals,
+    TrySql,
     ViewAs,
     TablesAt,
     WidestAccess,

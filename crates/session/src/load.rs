@@ -62,6 +62,8 @@ impl Session {
                 matrix: Matrix::default(),
                 checked: Default::default(),
                 leaks: None,
+                earlier: None,
+                tried: None,
                 widest: None,
                 found_objects: None,
             },

@@ -95,7 +95,10 @@ impl Answer for Leaks {
                 let engine = session.engine_with(self.settings.clone());
                 let all = engine.raw_exposures(scope(engine, &self.within)?);
                 let first = wanted.start - wanted.start % LEAKS_KEPT;
-                (self, Paged { total: all.len(), first, items: all.skip(first).take(LEAKS_KEPT + wanted.len()).collect() })
+                (
+                    self,
+                    Paged { total: all.len(), first, items: all.skip(first).take(LEAKS_KEPT + wanted.len()).collect() },
+                )
             }
         };
         let items = found.items.iter().skip(wanted.start - found.first).take(wanted.len()).cloned().collect();

@@ -22,6 +22,8 @@
 //! - `grantmap.memory()` is `memory` from the serving worker's latest reply.
 
 pub const LOAD: &str = "Load";
+/// Takes a [`LoadEarlier`](crate::LoadEarlier) and files, and replies with empty text.
+pub const LOAD_EARLIER: &str = "LoadEarlier";
 pub const EXPORT: &str = "Export";
 
 pub const LISTENING: &str = "listening";

@@ -162,6 +162,11 @@ impl Engine {
         }
     }
 
+    /// Whether another principal has the same name, so that a statement could not tell them apart.
+    pub(crate) fn has_namesake(&self, id: PrincipalId) -> bool {
+        self.principals()[id.index()..].iter().take(2).any(|principal| principal.shadowed)
+    }
+
     pub fn set_owner(&self, object: ObjectId, owner: &str) -> Change {
         let previous = self.owner_names(object).first().map(|&name| self.snapshot[name].to_owned());
         Change::SetOwner { object: self.securable(object), owner: owner.to_owned(), previous }

@@ -26,12 +26,7 @@ impl Script {
 
 /// The script as it would be if its manual steps could be run too.
 pub fn rehearsal(script: &str) -> String {
-    lines(script).map(|line| line.strip_prefix(STAND_IN).unwrap_or(line)).collect()
-}
-
-/// Either character ends a comment.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive(['\n', '\r'])
+    script.split_inclusive('\n').map(|line| line.strip_prefix(STAND_IN).unwrap_or(line)).collect()
 }
 
 impl Change {
@@ -41,8 +36,7 @@ impl Change {
         match (self.statement(), self.is_manual()) {
             (Some(statement), false) => statement,
             (Some(statement), true) => {
-                let stand_in: String = lines(&statement).flat_map(|line| [STAND_IN, line]).collect();
-                format!("{}\n{stand_in}", by_hand(", in the account console or the identity provider"))
+                format!("{}\n{STAND_IN}{statement}", by_hand(", in the account console or the identity provider"))
             }
             (None, _) => by_hand(""),
         }
@@ -50,7 +44,7 @@ impl Change {
 
     pub fn is_manual(&self) -> bool {
         match self {
-            Self::AddMember(member) | Self::RemoveMember(member) => !member.local,
+            Self::AddMember(member) | Self::RemoveMember(member) if !member.local => true,
             _ => self.statement().is_none(),
         }
     }
@@ -60,7 +54,12 @@ impl Change {
         self.statement().is_some()
     }
 
+    /// A name with a line break in it would end a comment, and cannot be read on screen, so it is left to a person.
     fn statement(&self) -> Option<String> {
+        self.any_statement().filter(|statement| !statement.contains(char::is_control))
+    }
+
+    fn any_statement(&self) -> Option<String> {
         match self {
             Self::Grant(privilege) => privilege.statement("GRANT", "TO"),
             Self::Revoke(privilege) => privilege.statement("REVOKE", "FROM"),

@@ -107,7 +107,11 @@ impl Engine {
     }
 
     pub(crate) fn wanted_reach(&self, principal: PrincipalId, action: Action, sieve: Sieve) -> Reach {
-        let reach = if sieve.wants_indirect() { self.reach(principal, action) } else { self.reach_by_rights(principal, action, &[]) };
+        let reach = if sieve.wants_indirect() {
+            self.reach(principal, action)
+        } else {
+            self.reach_by_rights(principal, action, &[])
+        };
         reach.sifted(sieve)
     }
 

@@ -88,10 +88,10 @@ impl Engine {
             let _ = write!(text, "the members of {} were not loaded", self.principal_name(group));
         } else {
             *text += match condition.rights {
-Rights::DEACTIVATED => "deactivated",
-Rights::GUARDED => "a table with a mask or row filter cannot be shared",
-_ => "no access to the view's sources",
-};
+                Rights::DEACTIVATED => "deactivated",
+                Rights::GUARDED => "a table with a mask or row filter cannot be shared",
+                _ => "no access to the view's sources",
+            };
         }
     }
 

@@ -9,7 +9,11 @@ use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
 use super::{outcome::Outcome, viewers::Class};
-use crate::{Action, Engine, PrincipalId, PrincipalRef, Route, Truth, Verdict, evaluate::{Crowd, Sweep}, setting::Standing};
+use crate::{
+    Action, Engine, PrincipalId, PrincipalRef, Route, Truth, Verdict,
+    evaluate::{Crowd, Sweep},
+    setting::Standing,
+};
 
 /// How many readers are named.
 const NAMED: usize = 6;
@@ -67,7 +71,8 @@ impl<'a> Census<'a> {
     pub fn tally(&self, audience: &Crowd) -> Tally {
         let shown = if audience.sure.is_empty() { &audience.possible } else { &audience.sure };
         let people = shown.iter().filter(|&id| !self.groups.contains(id));
-        let named = self.groups.iter().filter(|&id| shown.contains(id)).chain(people).take(NAMED).map(PrincipalId).collect();
+        let named =
+            self.groups.iter().filter(|&id| shown.contains(id)).chain(people).take(NAMED).map(PrincipalId).collect();
         Tally { sure: audience.sure.len(), possible: audience.possible.len() - audience.sure.len(), named }
     }
 }
@@ -82,7 +87,9 @@ impl Engine {
     pub(super) fn each_audience(&self, tables: &[ObjectId], mut visit: impl FnMut(ObjectId, &Crowd)) {
         let reads = |outcome: crate::Outcome| Verdict::truth(outcome.on(Route::Direct).max(outcome.on(Route::Share)));
         Sweep::new(self, Action::Read).run(self, tables, |batch| {
-            let shared = Crowd::of(batch.shared.iter().map(|&outcome| if outcome.is_none() { Truth::No } else { reads(outcome) }));
+            let shared = Crowd::of(
+                batch.shared.iter().map(|&outcome| if outcome.is_none() { Truth::No } else { reads(outcome) }),
+            );
             let mut exceptions = batch.exceptions.iter().peekable();
             for &table in batch.objects {
                 let mut own = Cow::Borrowed(&shared);

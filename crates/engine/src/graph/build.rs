@@ -29,7 +29,13 @@ impl Graph {
             edges,
             object_count: objects as u32,
             rights: vec![Held::NONE],
-            groups: directory.principals.iter().enumerate().filter(|(_, found)| found.is_group).map(|(at, _)| at).collect(),
+            groups: directory
+                .principals
+                .iter()
+                .enumerate()
+                .filter(|(_, found)| found.is_group)
+                .map(|(at, _)| at)
+                .collect(),
             members: vec![Default::default(); principals],
             open: HashMap::default(),
         };

@@ -85,7 +85,10 @@ impl Graph {
             while let Some(group) = pending.pop() {
                 for (member, edge) in self.direct_members(group) {
                     found.insert(member.index());
-                    if self.groups.contains(member.index()) && edge.relation != Relation::CountsAs && !opened.put(member.index()) {
+                    if self.groups.contains(member.index())
+                        && edge.relation != Relation::CountsAs
+                        && !opened.put(member.index())
+                    {
                         pending.push(member);
                     }
                 }

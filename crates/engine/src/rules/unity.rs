@@ -49,7 +49,10 @@ const GRANT_ITSELF: &[Way] = &[
     ACCOUNT_ADMIN,
 ];
 
-pub(super) const SHARE: &[Way] = &[&[needs(Rights::SHARED, "Shared with this recipient", "UC-70"), unless(Rights::GUARDED, "No mask or row filter", "UC-71")]];
+pub(super) const SHARE: &[Way] = &[&[
+    needs(Rights::SHARED, "Shared with this recipient", "UC-70"),
+    unless(Rights::GUARDED, "No mask or row filter", "UC-71"),
+]];
 
 pub(super) fn direct(shape: Shape, action: Action) -> &'static [Way] {
     match (action, shape.kind) {

@@ -23,7 +23,7 @@ use crate::{error::Fault, limits, table::Table};
 pub use archive::Nesting;
 use delimited::Delimited;
 pub use json::Json;
-use text::Text;
+pub use text::Text;
 
 pub enum Content<'a> {
     Snapshot(Box<Snapshot>),

@@ -52,7 +52,8 @@ impl Unsettled {
         for (recipe, topic) in &self.cut_lists {
             let mut claims = std::mem::take(&mut builder[ObjectId::METASTORE].details_mut().covered);
             claims.retain(|claim| {
-                (claim.topic, claim.extent) != (*topic, Extent::Complete) || builder.source_mut(claim.origin.0).recipe != *recipe
+                (claim.topic, claim.extent) != (*topic, Extent::Complete)
+                    || builder.source_mut(claim.origin.0).recipe != *recipe
             });
             builder[ObjectId::METASTORE].details_mut().covered = claims;
         }

@@ -13,8 +13,6 @@ const DENIED: &str = "DENIED_";
 /// What `ALL PRIVILEGES` stands for under table ACLs (HM-4).
 const HIVE_PRIVILEGES: [&str; 7] =
     ["SELECT", "MODIFY", "CREATE", "USAGE", "READ_METADATA", "CREATE_NAMED_FUNCTION", "MODIFY_CLASSPATH"];
-/// These are no part of `ALL PRIVILEGES`, so revoking that leaves them.
-const OUTSIDE_ALL: [&str; 4] = ["OWN", "MANAGE", "EXTERNAL_USE_SCHEMA", "EXTERNAL_USE_LOCATION"];
 
 impl Run<'_> {
     pub(super) fn privileges(&mut self, verb: &str, mut cursor: Cursor) -> Result {
@@ -79,7 +77,7 @@ impl Run<'_> {
             HIVE_PRIVILEGES.iter().for_each(|each| self.grant(id, principal, each));
         }
         self.builder.revoke(id, principal, |held| {
-            held.trim_start_matches(DENIED) == privilege || (privilege == ALL && !OUTSIDE_ALL.contains(&held))
+            held.trim_start_matches(DENIED) == privilege || (privilege == ALL && !names::OUTSIDE_ALL.contains(&held))
         });
     }
 }

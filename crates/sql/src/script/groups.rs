@@ -1,7 +1,7 @@
 //! `CREATE GROUP`, `ALTER GROUP` and `DROP GROUP`.
 
 use foldhash::HashSet;
-use grantmap_model::{Builder, Extent, Identity, IdentityKind, Membership, Sym, names};
+use grantmap_model::{Builder, Extent, Identity, IdentityKind, Membership, ObjectId, Sym, Topic, names};
 
 use super::{
     Run,
@@ -36,9 +36,25 @@ impl Run<'_> {
         } else {
             let group = self.builder.principal(&group);
             let leaving: Vec<Sym> = members.iter().map(|(_, name)| self.builder.principal(name)).collect();
-            self.builder.memberships().retain(|fact| fact.group != group || !leaving.contains(&fact.member));
+            let leaves = |fact: &mut Membership| fact.group == group && leaving.contains(&fact.member);
+            if let Some(left) = self.builder.memberships().extract_if(.., leaves).last() {
+                self.keep_known(left);
+            }
         }
         Ok(())
+    }
+
+    /// A group whose members were known from its rows alone is empty when the last one leaves, not unknown.
+    fn keep_known(&mut self, Membership { group: name, group_scope: scope, .. }: Membership) {
+        let claim = self.builder.covered(ObjectId::METASTORE, Topic::Memberships);
+        if claim.is_none_or(|claim| claim.extent == Extent::Complete)
+            && self.builder[name] != *names::WORKSPACE_USERS
+            && !self.builder.memberships().iter().any(|fact| fact.group == name)
+            && !self.builder.identities().iter().any(|it| it.name == name && it.members.is_some())
+        {
+            let (kind, members, origin) = (IdentityKind::Group, Some(Extent::Complete), self.origin);
+            self.builder.identities().push(Identity { name, kind, scope, members, origin, ..Identity::default() });
+        }
     }
 
     pub(super) fn drop_group(&mut self, mut cursor: Cursor) -> Result {

@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod agreement;
+mod changes;
 mod conformance;
 mod demo;
 mod exposure;

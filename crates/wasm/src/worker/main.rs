@@ -49,6 +49,10 @@ fn respond(session: &mut Option<Session>, name: &str, json: &str, files: &JsValu
         return Ok(reply.into());
     }
     let session = session.as_mut().ok_or(Refusal::NothingLoaded)?;
+    if name == wire::LOAD_EARLIER {
+        session.load_earlier_json(json, Array::from(files).iter().map(input).collect())?;
+        return Ok("".into());
+    }
     if name == wire::EXPORT {
         let mut out = BlobWriter::buffered();
         session.export_json(json, &mut out)?;
