@@ -38,7 +38,7 @@ const MOVED: &[(&str, &str, &str)] =
     &[("pii_readers", "Łucja Wójcik", ""), ("data-scientists", "Noor Haddad", "financial-planning")];
 
 const THEN_ACTIVE: &str = "tom.becker@example.com";
-const NOT_EXPORTED: &str = "row_filters.csv";
+const NOT_EXPORTED: &str = "mounts.csv";
 
 pub fn files(today: Vec<File>) -> Vec<File> {
     let earlier = |(name, bytes): File| match name {

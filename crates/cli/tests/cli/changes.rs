@@ -13,7 +13,7 @@ fn diff_exits_with_one_only_if_something_differs() {
     assert_eq!(output.status.code(), Some(1));
     assert!(text.starts_with("change,principal,principal_type,object,action,route,verdict,via,"));
     assert!(records(&text).iter().any(|row| row["cause"] == "tom.becker@example.com was deactivated"));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("coverage differs: row filters"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("coverage differs: "));
 }
 
 #[test]

@@ -111,6 +111,8 @@ impl<'a> Finder<'a> {
                     (statuses, Fact::Status(number))
                 }
                 _ if self.people.exists(1 - side, number) => continue,
+                // No list of recipients is known to be whole; their shares tell what they gain or lose.
+                _ if self.engines[side].principal(id).kind == crate::PrincipalType::Recipient => continue,
                 _ => (arrivals, Fact::Principal(side, id)),
             };
             let cause = self.cause(fact);

@@ -70,7 +70,10 @@ impl Finder<'_> {
         let inputs = SIDES.map(|side| {
             let snapshot = &engines[side].snapshot;
             let mut jobs = snapshot.children(ObjectId::METASTORE).filter(|id| runs(id, side));
-            (snapshot.delegations.is_empty(), jobs.any(|id| self.objects.number(side, id).is_none()))
+            let mut tops = snapshot.children(ObjectId::METASTORE);
+            let states_run_as =
+                tops.any(|id| runs(&id, side) && !snapshot[id].attribute(AttributeKey::RunAs).is_empty());
+            ([snapshot.delegations.is_empty(), states_run_as], jobs.any(|id| self.objects.number(side, id).is_none()))
         });
         if self.basis.is_recorded() && (inputs[OLD].0 != inputs[NEW].0 || inputs[OLD].1 || inputs[NEW].1) {
             return;

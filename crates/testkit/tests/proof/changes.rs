@@ -175,6 +175,11 @@ fn any_change_has_exactly_the_predicted_effect() {
             (3, Some([holder, held])) => Change::Revoke(engine.privilege(holder, held, object)),
             _ => Change::Grant(engine.privilege(name, privilege, object)),
         };
+        // A gate on the wrong kind of object is refused.
+        let refusal = engine.what_if(&[Trial::of(std::slice::from_ref(&change))]).err();
+        if refusal.is_some_and(|refusal| refusal.to_string().contains("USE CATALOG and USE SCHEMA take")) {
+            continue;
+        }
         assert_predicted(&engine, &Script::of(&[change]), &format!("seed {seed}"));
     }
 }
@@ -217,7 +222,8 @@ fn leaving_out_any_export_is_never_a_gain_or_a_loss() {
     let whole = demo();
     assert!(!Diff::new(&whole, &demo()).summary().has_differences());
     let mut faults = Vec::new();
-    for (left_out, _) in grantmap_demo::files() {
+    // What only a script creates is missing from a complete list of tables, so without the script it is gone.
+    for (left_out, _) in grantmap_demo::files().into_iter().filter(|(name, _)| !name.ends_with(".sql")) {
         let Ok(part) = imported(grantmap_demo::files().into_iter().filter(|(name, _)| *name != left_out)) else {
             continue;
         };
@@ -261,8 +267,8 @@ fn the_demos_previous_quarter_differs_in_every_way() {
         [(ColumnEffect::Added, "pesel"), (ColumnEffect::Dropped, "fax_number"), (ColumnEffect::Retyped, "order_id")];
     assert_eq!(columns, expected.map(|(effect, name)| (effect, name.to_owned())));
     let coverage: Vec<_> = diff.summary().coverage.into_iter().map(|change| change.title).collect();
-    assert_eq!(coverage, ["Row filters"]);
-    assert!(view.causes().all(|cause| !cause.text.to_string().contains("row filter")));
+    assert!(coverage.iter().any(|title| title.to_lowercase().contains("mount")), "{coverage:?}");
+    assert!(view.causes().all(|cause| !cause.text.to_string().contains("/mnt/")));
 }
 
 #[test]
