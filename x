@@ -159,7 +159,7 @@ test_lint() {
   cargo clippy --locked --workspace --all-targets -- -D warnings
   # The binary, the test kit and the stand-in are the only parts that never run in a browser.
   cargo clippy --locked --workspace --exclude grantmap --exclude grantmap-testkit --exclude grantmap-stand-in \
-    --target "$WASM" -- -D warnings
+    --target "$WASM" --all-targets -- -D warnings
 }
 
 test_rust() {

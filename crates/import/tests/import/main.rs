@@ -5,6 +5,7 @@ mod batches;
 mod coverage;
 mod formats;
 mod identities;
+#[cfg(not(target_family = "wasm"))]
 mod properties;
 mod questions;
 mod recipes;

@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod format;
+#[cfg(not(target_family = "wasm"))]
 mod look_ups;
 mod merging;
 
