@@ -27,7 +27,7 @@ task("A-9: one click shows what changed since the demo's previous quarter, by ca
   await page.getByRole("button", { name: "Compare with the previous quarter" }).click();
   const joined = rows(page, "Causes").filter({ hasText: "lucja.wojcik@example.com joined pii_readers" });
   await joined.getByRole("link", { name: "1 gained" }).click();
-  await rows(page, "Changed access").filter({ hasText: "shop.silver.customers" }).first().waitFor();
+  await rows(page, "Changed access").filter({ hasText: "shop.silver.carts" }).first().waitFor();
   const exported = await csvRows(await downloaded(page, "Export CSV"));
   assert.deepEqual(new Set(exported.map((row) => `${row.change} ${row.principal}`)), new Set(["gained lucja.wojcik@example.com"]));
 

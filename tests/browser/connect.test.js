@@ -14,7 +14,8 @@ const grantmap = process.env.GRANTMAP ?? path.join(root, "target/release/grantma
 function answers(...source) {
   const args = ["access", ...source, "--route", "direct,view", "--action", "read,write", "--format", "json"];
   const rows = JSON.parse(execFileSync(grantmap, args, { maxBuffer: 2 ** 29, stdio: "pipe" }));
-  const onTables = rows.filter((row) => row.object.split(".").length === 3);
+  // The stand-in has one user more than the demo: the caller.
+  const onTables = rows.filter((row) => row.object.split(".").length === 3 && row.principal !== "collector@example.com");
   return onTables.map((row) => [row.principal, row.object, row.action, row.route, row.verdict].join()).sort();
 }
 
