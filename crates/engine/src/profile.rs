@@ -106,11 +106,12 @@ impl Engine {
         all.map(move |member| (member, direct.contains(&member)))
     }
 
-    /// How many objects a principal reaches, for each action.
+    /// How many objects a principal reaches on route `direct`, for each action.
     pub fn reach_tallies(&self, principal: PrincipalId) -> Vec<(Action, Tally)> {
+        let direct = Filter { routes: vec![crate::Route::Direct], ..Filter::default() }.sieve();
         let tally = |action| {
             let mut tally = Tally::default();
-            self.reach(principal, action)
+            self.wanted_reach(principal, action, direct)
                 .runs()
                 .iter()
                 .for_each(|run| tally.add(run.outcome, run.objects.len() as u32));

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use grantmap_model::ObjectId;
 
 use super::Judge;
@@ -62,14 +63,18 @@ impl Sweep {
     /// `objects` must be in tree order.
     pub fn run(&mut self, engine: &Engine, objects: &[ObjectId], mut visit: impl FnMut(Batch)) {
         let parent = |id: ObjectId| (id != ObjectId::METASTORE).then(|| engine.snapshot[id].parent);
-        // A holder this large costs about as much as judging everyone, so it is shared out rather than excepted.
-        // So is every holder on a view that checks its reader, because only the shared outcome takes that check.
-        let is_wide = |holding: &Holding| {
-            engine.audience_size(holding.holder) * 8 > engine.principals().len() as u64
-                || engine.settings.of(holding.object).checks_reader
-        };
+        let everyone = engine.principals().len() as u64;
         for siblings in objects.chunk_by(|&a, &b| parent(a) == parent(b)) {
             self.descend(engine, parent(siblings[0]));
+            // A large holder is shared out, rather than excepted, once its exceptions would cost more than judging everyone.
+            let mut costs: HashMap<PrincipalId, u64> = HashMap::default();
+            for holding in siblings.iter().flat_map(|&id| engine.graph.holdings_on(id)) {
+                let size = engine.audience_size(holding.holder);
+                if size * 8 > everyone {
+                    *costs.entry(holding.holder).or_default() += size;
+                }
+            }
+            let is_wide = |holding: &Holding| costs.get(&holding.holder).is_some_and(|&cost| cost * 2 > everyone);
             let mut alike: BTreeMap<_, Vec<ObjectId>> = BTreeMap::new();
             for &id in siblings {
                 let wide = engine.graph.holdings_on(id).filter(is_wide).map(|holding| (holding.holder, holding.held));

@@ -71,8 +71,7 @@ impl<'a> Census<'a> {
     pub fn tally(&self, audience: &Crowd) -> Tally {
         let shown = if audience.sure.is_empty() { &audience.possible } else { &audience.sure };
         let people = shown.iter().filter(|&id| !self.groups.contains(id));
-        let named =
-            self.groups.iter().filter(|&id| shown.contains(id)).chain(people).take(NAMED).map(PrincipalId).collect();
+        let named = (shown & &self.groups).iter().chain(people).take(NAMED).map(PrincipalId).collect();
         Tally { sure: audience.sure.len(), possible: audience.possible.len() - audience.sure.len(), named }
     }
 }
