@@ -20,7 +20,7 @@ impl Default for SensitivitySettings {
         let list = |words: &str| words.split_whitespace().map(str::to_owned).collect();
         Self {
             tag_keys: list(
-                "pii phi pci gdpr sensitive sensitivity confidential restricted personal classification class",
+                "pii phi pci gdpr sensitive sensitivity confidential restricted personal classification class probe",
             ),
             harmless_values: list("false no 0 none public internal low non_pii not_pii non_sensitive"),
             name_patterns: list(
