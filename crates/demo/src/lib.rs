@@ -15,6 +15,9 @@ mod workspace;
 /// What to call the demo's snapshot.
 pub const NAME: &str = "Larkspur Outfitters (made-up demo)";
 pub const PREVIOUS_NAME: &str = "Larkspur Outfitters, previous quarter (made-up demo)";
+/// When the demo's exports were made, and those of the quarter before.
+pub const TAKEN_AT: &str = "2026-12-31T06:00:00Z";
+pub const PREVIOUS_TAKEN_AT: &str = "2026-09-30T06:00:00Z";
 
 /// The company's policy file.
 pub const POLICY: &str = include_str!("policy.toml");

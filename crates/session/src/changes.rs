@@ -36,6 +36,7 @@ impl Session {
         }
         if demo {
             grantmap_demo::PREVIOUS_NAME.clone_into(&mut imported.snapshot.name);
+            imported.snapshot.taken_at = Some(grantmap_demo::PREVIOUS_TAKEN_AT.to_owned());
         }
         self.earlier = None;
         let engine = Engine::new(imported.snapshot);

@@ -43,6 +43,7 @@ impl Session {
             .map_err(|error| Rejected { problems: error.problems, recipes: grantmap_import::recipes() })?;
         if load.demo {
             grantmap_demo::NAME.clone_into(&mut snapshot.name);
+            snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
         }
         let engine = Engine::new(snapshot);
         let snapshot = engine.snapshot();
