@@ -55,6 +55,8 @@ pub struct Hints {
     /// Print no diagnostics, apart from errors and missing inputs that leave answers unknown
     #[arg(long, short)]
     quiet: bool,
+    #[arg(skip)]
+    needs_no_columns: bool,
 }
 
 #[derive(Clone)]
@@ -120,6 +122,7 @@ impl Sources {
         let mut snapshot = self.hints.import(inputs)?;
         if self.demo {
             grantmap_demo::NAME.clone_into(&mut snapshot.name);
+            snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
         }
         Ok(snapshot)
     }
@@ -130,6 +133,12 @@ impl Sources {
 
     pub fn engine(&self) -> anyhow::Result<&'static Engine> {
         Ok(self.start(self.snapshot()?))
+    }
+
+    /// For commands that never look at columns, which are most of an estate's facts.
+    pub fn engine_without_columns(&mut self) -> anyhow::Result<&'static Engine> {
+        self.hints.needs_no_columns = self.with.is_empty();
+        self.engine()
     }
 
     pub fn start(&self, snapshot: Snapshot) -> &'static Engine {
@@ -180,7 +189,12 @@ impl Hints {
                 (answer.kind, answer.object) = (kind, Some(name.to_owned()));
             }),
         ];
-        Options { answers: answers.concat(), mappings: self.map.clone(), ignore: self.ignore.clone() }
+        Options {
+            answers: answers.concat(),
+            mappings: self.map.clone(),
+            ignore: self.ignore.clone(),
+            needs_no_columns: self.needs_no_columns,
+        }
     }
 }
 

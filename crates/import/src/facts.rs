@@ -32,6 +32,7 @@ pub struct Facts<'a> {
     pub unsettled: &'a mut Unsettled,
     pub origin: Origin,
     pub answer: Answer,
+    pub keeps_columns: bool,
     pub draft: Draft,
     /// The source states how complete it is, so nothing about that is inferred from its rows.
     pub states_coverage: bool,
@@ -53,6 +54,7 @@ impl<'a> Facts<'a> {
             origin,
             answer,
             draft,
+            keeps_columns: true,
             states_coverage: false,
             claims,
             refusals,

@@ -47,8 +47,13 @@ pub struct Imported {
 /// If any cannot be read, every such file is reported.
 pub fn import(inputs: impl IntoIterator<Item = Input>, options: &Options) -> Result<Imported, ImportError> {
     let mut session = session::Session::new(options);
-    for input in input::in_order(inputs.into_iter().collect()) {
+    let inputs: Vec<Input> = inputs.into_iter().collect();
+    for input in input::in_order(inputs.clone()) {
         session.read_input(&input);
+        if options.needs_no_columns && session.needs_columns() {
+            drop(session);
+            return import(inputs, &Options { needs_no_columns: false, ..options.clone() });
+        }
     }
     session.finish()
 }

@@ -12,6 +12,8 @@ pub struct Options {
     pub mappings: Vec<Mapping>,
     /// Files to list as not used, without reading them.
     pub ignore: Vec<String>,
+    /// The caller will not ask about columns. Long lists of them are then checked and counted, but may be left out.
+    pub needs_no_columns: bool,
 }
 
 /// Names that a file lacks. They never replace a name that the file gives.

@@ -150,7 +150,9 @@ impl<'a> Session<'a> {
     fn start_source(&mut self, source: Source) -> Facts<'_> {
         self.start_building();
         let answer = self.options.answer_for(&source.name);
-        Facts::new(&mut self.builder, &mut self.unsettled, source, answer)
+        let mut facts = Facts::new(&mut self.builder, &mut self.unsettled, source, answer);
+        facts.keeps_columns = !self.options.needs_no_columns;
+        facts
     }
 
     fn add_script(&mut self, name: &str, text: &str) -> Result<(), Fault> {
@@ -193,6 +195,11 @@ impl<'a> Session<'a> {
         read_ahead::run(table, |table| (recipe.read)(&mut Rows::new(table, batch, layout), &mut facts))?;
         facts.finish();
         Ok(())
+    }
+
+    /// Whether what is left to do depends on the columns of tables.
+    pub fn needs_columns(&self) -> bool {
+        !self.scripts.is_empty() || self.unsettled.has_nameless_tables()
     }
 
     pub fn finish(mut self) -> Result<Imported, ImportError> {

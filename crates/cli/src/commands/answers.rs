@@ -55,8 +55,8 @@ pub struct WhoCan {
 }
 
 impl WhoCan {
-    pub fn run(self) -> anyhow::Result<()> {
-        let engine = self.sources.engine()?;
+    pub fn run(mut self) -> anyhow::Result<()> {
+        let engine = self.sources.engine_without_columns()?;
         list(&self.output, engine, engine.who_can(engine.find_object(&self.object)?, &self.filters.into()))
     }
 }
@@ -76,8 +76,8 @@ pub struct WhatCan {
 }
 
 impl WhatCan {
-    pub fn run(self) -> anyhow::Result<()> {
-        let engine = self.sources.engine()?;
+    pub fn run(mut self) -> anyhow::Result<()> {
+        let engine = self.sources.engine_without_columns()?;
         list(&self.output, engine, engine.what_can(engine.find_principal(&self.principal)?, &self.filters.into()))
     }
 }
@@ -97,8 +97,8 @@ pub struct Access {
 }
 
 impl Access {
-    pub fn run(self) -> anyhow::Result<()> {
-        let engine = self.sources.engine()?;
+    pub fn run(mut self) -> anyhow::Result<()> {
+        let engine = self.sources.engine_without_columns()?;
         list(&self.output, engine, engine.access(&self.filters.into()))
     }
 }
@@ -120,7 +120,7 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(mut self) -> anyhow::Result<()> {
-        let engine = self.sources.engine()?;
+        let engine = self.sources.engine_without_columns()?;
         let (principal, object) = (engine.find_principal(&self.principal)?, engine.find_object(&self.object)?);
         if self.action.is_empty() {
             let possible = Action::ALL.iter().copied().filter(|&action| engine.supports(object, action)).enumerate();

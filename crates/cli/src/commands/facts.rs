@@ -24,8 +24,8 @@ pub struct Grants {
 }
 
 impl Grants {
-    pub fn run(self) -> anyhow::Result<()> {
-        self.output.write(self.sources.engine()?.grants_sheet())?;
+    pub fn run(mut self) -> anyhow::Result<()> {
+        self.output.write(self.sources.engine_without_columns()?.grants_sheet())?;
         Ok(())
     }
 }

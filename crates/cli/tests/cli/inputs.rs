@@ -63,3 +63,12 @@ fn no_secret_in_a_cluster_or_a_mount_reaches_a_snapshot() {
     let saved = stdout(&["import", "-o", "-", "--from", &path(&files, "")]);
     assert!(saved.contains("DB_PASSWORD") && saved.contains("s3a://bucket/a") && !saved.contains("hunter2"), "{saved}");
 }
+
+#[test]
+fn a_script_still_sees_the_columns_when_the_command_does_not_ask_about_them() {
+    let script = "ALTER TABLE events_0.silver_0.rates_0 RENAME COLUMN email_3 TO contact;";
+    let files = folder(&[("rename.sql", script)]);
+    let from = ["--from", &sample("estate"), "--from", &path(&files, "rename.sql")];
+    let [lean, full] = ["grants", "columns"].map(|command| crate::run(&[&[command], &from[..]].concat()).stderr);
+    assert_eq!(String::from_utf8(lean), String::from_utf8(full));
+}

@@ -52,6 +52,9 @@ fn read(rows: &mut Rows, facts: &mut Facts) -> Result<(), Fault> {
         if name.is_empty() || name.starts_with('#') || !sections.0.is_empty() {
             sections.pass_over(facts, id, name, kind, place)?;
         }
+        if is_whole && !facts.keeps_columns {
+            return Ok(());
+        }
         let mut column = table_info::column(facts, [name, kind, comment], place.into(), flag(nullable) != Some(false));
         let is_partition = if has_index { position(partition).is_some() } else { flag(partition) == Some(true) };
         let is_cluster = flag(bucket) == Some(true) || flag(cluster) == Some(true);

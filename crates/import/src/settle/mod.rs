@@ -37,6 +37,10 @@ impl Unsettled {
         self.nameless_tables.push((origin, columns));
     }
 
+    pub fn has_nameless_tables(&self) -> bool {
+        !self.nameless_tables.is_empty()
+    }
+
     /// The parts of a Spark output folder are one file to the user.
     pub fn ask(&mut self, mut question: Question) {
         if let Some((folder, _)) = question.file.rsplit_once('/').filter(|_| input::is_spark_part(&question.file)) {
