@@ -130,8 +130,8 @@ pub fn access(states: Signal<States>) -> AnyView {
         noun: ANSWERS,
         columns: &[
             ("Change", "84px"),
-            ("Principal", "3fr"),
-            ("Object", "4fr"),
+            ("Principal", "3.6fr"),
+            ("Object", "3.6fr"),
             ("Action", "56px"),
             ("Route", "104px"),
             ("Verdict", "150px"),

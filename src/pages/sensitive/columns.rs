@@ -39,11 +39,11 @@ pub fn columns() -> AnyView {
         label: "Sensitive columns",
         noun: ["sensitive column", "sensitive columns"],
         columns: &[
-            ("Column", "4fr"),
+            ("Column", "5.5fr"),
             ("Why", "2fr"),
             ("Most readers get", "116px"),
             ("Downstream", "90px"),
-            ("Who sees it raw, here or downstream", "4fr"),
+            ("Who sees it raw, here or downstream", "3.5fr"),
         ],
         when_empty: "No column that was loaded is tagged, masked or suspected by its name.",
     };

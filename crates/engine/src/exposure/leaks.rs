@@ -118,7 +118,8 @@ impl Engine {
             None => phrase!["Anyone whose grants were not loaded"],
         };
         message = message.then(if readers.sure > 0 { " can read raw values of " } else { " may read raw values of " });
-        message = phrase![message, sensitivity.source.clone(), format!(" ({})", sensitivity.why)];
+        let origin = if reach.node == source.node { "" } else { "from a column " };
+        message = phrase![message, self.column_ref(&reach.node), format!(" ({origin}{})", sensitivity.why)];
         for (at, column) in path.iter().enumerate().filter(|_| path.len() > 1) {
             message = phrase![message, if at == 0 { ": " } else { " → " }, column.clone()];
         }

@@ -39,6 +39,9 @@ pub const SECRET_ACLS: Recipe = Recipe {
         rows.each(facts, |facts, [scope, principal, permission]| {
             let id = facts.workspace_object(ObjectKind::SecretScope, scope)?;
             facts.claim(id, Topic::Permissions);
+            if !["read", "write", "manage"].into_iter().any(|level| permission.eq_ignore_ascii_case(level)) {
+                return Err(Skip::Lost("a permission other than READ, WRITE or MANAGE"));
+            }
             facts.grant(id, principal, permission, GrantBasis::Stated);
             Ok(())
         })

@@ -60,7 +60,7 @@ fn a_leak_names_its_readers_and_its_path() {
     let leak = shop.raw_exposures(ObjectId::METASTORE).next().unwrap();
     assert_eq!(
         leak.message.to_string(),
-        "analysts and 1 other can read raw values of shop.silver.customers.email (tagged pii = email): \
+        "analysts and 1 other can read raw values of shop.gold.mailing_list.email (from a column tagged pii = email): \
          shop.silver.customers.email → shop.gold.mailing_list.email. The mask exempts only pii_readers."
     );
 }
