@@ -94,9 +94,10 @@ impl Parquet {
             return Err(damaged("a negative offset"));
         }
         let has_levels = chunk.column_descr().max_def_level() > 0;
+        let is_text = chunk.column_type() == parquet::basic::Type::BYTE_ARRAY;
         let open = |chunk, is_zstd| {
             let reader = SerializedPageReader::new(self.bytes.clone(), chunk, self.left_in_group, None);
-            reader.map(|reader| Pages { reader, is_zstd, has_levels })
+            reader.map(|reader| Pages { reader, is_zstd, has_levels, is_text })
         };
         match chunk.compression() {
             Compression::UNCOMPRESSED | Compression::SNAPPY | Compression::GZIP(_) => Ok(Box::new(open(chunk, false)?)),

@@ -84,6 +84,11 @@ fn parquet_and_xlsx_read_as_csv_does() {
 }
 
 #[test]
+fn a_parquet_page_with_fewer_texts_than_it_claims_is_refused() {
+    assert!(refusal(sample_bytes("damaged/too-few-texts.parquet")).cause.contains("damaged"));
+}
+
+#[test]
 fn parquet_structs_maps_and_lists_are_read() {
     let snapshot = load_inputs([samples("formats/audit.parquet"), samples("formats/acls.parquet")].concat()).snapshot;
     assert_eq!(listed(&snapshot, "used"), ["shop.gold.orders: ana@example.com 2026-03-02"]);
