@@ -15,6 +15,7 @@ const NOT_YET: &[(&str, &str)] = &[
     ("tables.csv", "science,scratch,customers_copy,"),
     ("columns.csv", "science,scratch,customers_copy,"),
     ("column_tags.csv", "science,scratch,customers_copy,"),
+    ("last_use.csv", "customers_copy"),
     ("columns.csv", "people,core,employees,pesel,"),
     ("column_tags.csv", "people,core,employees,pesel,"),
 ];

@@ -74,7 +74,11 @@ impl Sweep {
                     *costs.entry(holding.holder).or_default() += size;
                 }
             }
-            let is_wide = |holding: &Holding| costs.get(&holding.holder).is_some_and(|&cost| cost * 2 > everyone);
+            // So is every holder on a view that checks its reader, because only the shared outcome takes that check.
+            let is_wide = |holding: &Holding| {
+                costs.get(&holding.holder).is_some_and(|&cost| cost * 2 > everyone)
+                    || engine.settings.of(holding.object).checks_reader
+            };
             let mut alike: BTreeMap<_, Vec<ObjectId>> = BTreeMap::new();
             for &id in siblings {
                 let wide = engine.graph.holdings_on(id).filter(is_wide).map(|holding| (holding.holder, holding.held));

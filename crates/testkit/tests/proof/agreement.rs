@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use grantmap_engine::{
-    Action, Answer, Cell, Engine, Filter, Matrix, MatrixFilter, MatrixLayout, MatrixQuery, PrincipalId, Progress,
-    Route, Verdict,
+    Action, Answer, Cell, Engine, Filter, Matrix, MatrixFilter, MatrixLayout, MatrixQuery, PrincipalId, PrincipalType,
+    Progress, Route, Verdict,
 };
 use grantmap_model::{AttributeKey, GroupScope, ObjectId};
 use grantmap_testkit::reference;
@@ -121,7 +121,9 @@ pub fn the_reference_agrees(engine: &Engine) -> Finding {
     if let Some(missing) = reference::principals(facts).difference(&known).next() {
         return Err(format!("the engine lacks {missing:?}"));
     }
-    let expected = engine.principal_ids().flat_map(|principal| {
+    // A recipient is outside the account, so it has no direct access for the reference to find.
+    let inside = engine.principal_ids().filter(|&id| engine.principal(id).kind != PrincipalType::Recipient);
+    let expected = inside.flat_map(|principal| {
         reference::rows(facts, &twin(principal)).into_iter().map(move |(object, action, verdict)| {
             let (action, verdict) = (action.parse().unwrap(), verdict.parse().unwrap());
             Answer { principal, object, action, route: Route::Direct, verdict }
