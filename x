@@ -13,7 +13,8 @@ usage: ./x COMMAND
 
   run [OPTION...]    build what is missing, then serve the app (options as for `grantmap serve`)
   build              leave the static site in dist/ and the binary at target/release/grantmap
-  test [PART...]     run lints and tests; the parts are lint, rust, python and browser
+  package            leave a binary archive, a static-site archive and grantmap.html in target/package/
+  test [PART...]     run lints and tests; the parts are lint, rust, python, browser and firefox
   bench [OPTION...]  time Grantmap beside DuckDB (see ./x bench --help)
 END
 }
@@ -52,16 +53,23 @@ from_conda() {
   PATH=$folder/bin:$PATH
 }
 
+# builds_wasm COMMAND...: whether that rustc has the WebAssembly target.
+builds_wasm() { [[ -d $("$@" --print target-libdir --target "$WASM" 2>/dev/null) ]]; }
+
+use_rustup() {
+  export RUSTUP_TOOLCHAIN=$RUST
+  PATH=$(dirname "$(rustup which cargo)"):$PATH
+}
+
 rustup_provides_rust() {
   have rustup || return 1
-  [[ -d $(rustup run "$RUST" rustc --print target-libdir --target "$WASM" 2>/dev/null) ]] ||
+  builds_wasm rustup run "$RUST" rustc ||
     rustup toolchain install "$RUST" --no-self-update --profile minimal --component clippy,rustfmt --target "$WASM"
 }
 
 need_rust() {
   if [[ ! -x $CACHE/toolchain/bin/cargo ]] && rustup_provides_rust; then
-    export RUSTUP_TOOLCHAIN=$RUST
-    PATH=$(dirname "$(rustup which cargo)"):$PATH
+    use_rustup
   else
     from_conda toolchain cargo "rust=$RUST" "rust-std-$WASM=$RUST" "trunk=$TRUNK" binaryen
   fi
@@ -69,17 +77,36 @@ need_rust() {
     fail "Rust needs a C linker: run 'xcode-select --install' on macOS, or install gcc"
 }
 
+# The tool must be the very version of the library that it post-processes.
+bindgen_version() { awk -F '"' '$0 == "name = \"wasm-bindgen\"" { getline; print $2 }' Cargo.lock; }
+
 need_site_tools() {
   { have trunk && have wasm-opt; } || from_conda site-tools trunk "trunk=$TRUNK" binaryen
-  # The tool must be the very version of the library that it post-processes.
   local version
-  version=$(awk -F '"' '$0 == "name = \"wasm-bindgen\"" { getline; print $2 }' Cargo.lock)
+  version=$(bindgen_version)
   if [[ ! -x $CACHE/wasm-bindgen-$version/bin/wasm-bindgen ]]; then
     say "Building wasm-bindgen $version, once"
     cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --locked --debug \
       --root "$CACHE/wasm-bindgen-$version"
   fi
   PATH=$CACHE/wasm-bindgen-$version/bin:$PATH
+}
+
+# Takes the site's tools from the cache folder or PATH, installs nothing, and names every one that is missing.
+find_site_tools() {
+  local version missing=()
+  version=$(bindgen_version)
+  PATH=$CACHE/wasm-bindgen-$version/bin:$CACHE/toolchain/bin:$CACHE/site-tools/bin:$PATH
+  if ! builds_wasm rustc; then
+    if builds_wasm rustup run "$RUST" rustc; then use_rustup; else missing+=("Rust's $WASM target: rustup target add $WASM"); fi
+  fi
+  have trunk || missing+=("trunk: cargo install --locked trunk@$TRUNK")
+  have wasm-opt || missing+=("wasm-opt: install your system's binaryen package")
+  have gzip || missing+=("gzip: install your system's gzip package")
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version"* ]] ||
+    missing+=("wasm-bindgen $version: cargo install --locked wasm-bindgen-cli@$version")
+  [[ ${#missing[@]} == 0 ]] || fail "the app cannot be built without these tools:$(printf '\n  %s' "${missing[@]}")
+Install them, or set GRANTMAP_INSTALL_TOOLS=1 to have them put into $CACHE."
 }
 
 need_node() {
@@ -111,16 +138,35 @@ need_java() {
   export JAVA_HOME=$CACHE/java/lib/jvm
 }
 
+is_debian_root() { [[ $EUID == 0 ]] && grep -qsx ID=debian /etc/os-release; }
+
+from_debian() {
+  say "Installing $1"
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes "$1"
+}
+
+need_firefox() {
+  local app=/Applications/Firefox.app/Contents/MacOS/firefox
+  if [[ -n ${FIREFOX:-} ]] || have firefox-esr || have firefox; then
+    return
+  elif [[ -x $app ]]; then
+    export FIREFOX=$app
+  elif is_debian_root; then
+    from_debian firefox-esr
+  else
+    fail "install Firefox, or set FIREFOX to its path"
+  fi
+}
+
 need_chromium() {
   local chrome="/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
   if [[ -n ${CHROMIUM:-} ]] || have chromium || have chromium-browser || have google-chrome; then
     return
   elif [[ -x $chrome ]]; then
     export CHROMIUM=$chrome
-  elif [[ $EUID == 0 ]] && grep -qsx ID=debian /etc/os-release; then
-    say "Installing Chromium"
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes chromium
+  elif is_debian_root; then
+    from_debian chromium
   else
     export PLAYWRIGHT_BROWSERS_PATH=$CACHE/browsers
     npx playwright-core install --no-shell chromium || fail "install Chromium, or set CHROMIUM to its path"
@@ -135,24 +181,61 @@ site_is_current() {
     [[ -z $(find dist src style crates .cargo index.html ./*.toml Cargo.lock -newer "$SITE_STAMP" -print -quit) ]]
 }
 
+build_site() {
+  say "Building the site"
+  # Offline keeps Trunk to the tools on PATH, and keeps Cargo from downloading too.
+  cargo fetch --locked
+  trunk build --offline --locked "$@"
+}
+
+# For crates/cli/build.rs. Nobody expects `cargo install` to install other programs unasked.
+build_site_for_cargo() {
+  if [[ ${GRANTMAP_INSTALL_TOOLS:-} == 1 ]]; then
+    need_rust
+    need_site_tools
+  else
+    find_site_tools
+  fi
+  build_site "$@"
+}
+
 build() {
   if ! site_is_current; then
     need_site_tools
-    say "Building the site"
-    # Offline keeps Trunk to the tools on PATH, and keeps Cargo from downloading too.
-    cargo fetch --locked
-    trunk build --release --offline --locked
+    build_site --release
     touch "$SITE_STAMP"
   fi
   say "Building the binary"
   cargo build --release --locked --package grantmap
 }
 
+package() {
+  build
+  local out=target/package version binary site folder
+  version=$(target/release/grantmap --version | cut -d ' ' -f 2)
+  binary=grantmap-$version-$(rustc --print host-tuple) site=grantmap-$version-site
+  rm -rf "$out"
+  mkdir -p "$out/$binary/completions"
+  cp -R target/release/grantmap README.md ARCHITECTURE.md docs "$out/$binary"
+  target/release/grantmap completions bash >"$out/$binary/completions/grantmap.bash"
+  target/release/grantmap completions fish >"$out/$binary/completions/grantmap.fish"
+  target/release/grantmap completions zsh >"$out/$binary/completions/_grantmap"
+  cp -R dist "$out/$site"
+  for folder in "$binary" "$site"; do
+    cp LICENSE "$out/$folder"
+    tar -czf "$out/$folder.tar.gz" -C "$out" "$folder"
+    rm -r "${out:?}/$folder"
+  done
+  target/release/grantmap bundle -o "$out/grantmap.html"
+  chmod a+r "$out/grantmap.html"
+  printf '%s\n' "$ROOT/$out"/*
+}
+
 test_lint() {
   need_node
   have shellcheck || from_conda shellcheck shellcheck shellcheck
   say "Linting"
-  shellcheck x .ci/run
+  shellcheck x .ci/run crates/wasm/finish-site
   cargo fmt --all --check
   npm run --silent lint
   npm run --silent --prefix bench typecheck
@@ -186,11 +269,19 @@ test_browser() {
   npm test
 }
 
+test_firefox() {
+  need_node
+  need_firefox
+  build
+  say "Running the main flows in Firefox"
+  node --test tests/browser/firefox.js
+}
+
 run_tests() {
   local part
-  [[ $# -gt 0 ]] || set -- lint browser rust python
+  [[ $# -gt 0 ]] || set -- lint browser firefox rust python
   for part in "$@"; do
-    declare -F "test_$part" >/dev/null || fail "no tests are called '$part'; choose from lint, rust, python and browser"
+    declare -F "test_$part" >/dev/null || fail "no tests are called '$part'; choose from lint, rust, python, browser and firefox"
   done
   for part in "$@"; do "test_$part"; done
 }
@@ -212,6 +303,8 @@ cd "$ROOT"
 case $command in
   run) need_rust; build; cd "$OLDPWD"; exec "$ROOT/target/release/grantmap" serve "$@" ;;
   build) need_rust; build ;;
+  package) need_rust; package ;;
+  site-for-cargo) build_site_for_cargo "$@" ;;
   test) need_rust; run_tests "$@" ;;
   bench) need_rust; bench "$@" ;;
   help | --help | -h) usage ;;

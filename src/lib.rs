@@ -19,4 +19,5 @@ pub fn start() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
     browser::theme::restore();
     leptos::mount::mount_to_body(shell::app);
+    browser::mark("started");
 }

@@ -1,9 +1,11 @@
 //! The browser's own services, one to a file.
 
 pub mod console;
+pub mod embedded;
 pub mod files;
 pub mod kept;
 pub mod proxy;
+pub mod site;
 pub mod theme;
 pub mod worker;
 

@@ -8,13 +8,15 @@ use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::{Event, MessageEvent};
 
-use super::files::Given;
+use super::{files::Given, site};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     #[error("{0}")]
     Refused(String),
-    #[error("Grantmap's engine could not be fetched or started. Check the connection to this site, then try again.")]
+    #[error(
+        "Grantmap's engine could not be fetched or started. Check the connection to this site, then try again. If the site was updated, reload the page."
+    )]
     NotStarted,
     /// Running out of memory stops a WebAssembly program without a message.
     #[error(
@@ -60,7 +62,7 @@ fn field(message: &JsValue, key: &str) -> JsValue {
 
 impl Worker {
     pub fn start() -> Result<Self, Failure> {
-        let worker = web_sys::Worker::new("start-worker.js").map_err(|_| Failure::NotStarted)?;
+        let worker = site::start_worker().map_err(|_| Failure::NotStarted)?;
         let inner = Rc::<Inner>::new_cyclic(|inner| {
             let inner = inner.clone();
             let listener = Closure::new(move |event: Event| {

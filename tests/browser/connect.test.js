@@ -1,14 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import path from "node:path";
 import { test } from "node:test";
 
 import { downloaded, loading, task, visit } from "./support/app.js";
-import { launch, root } from "./support/site.js";
-
-const grantmap = process.env.GRANTMAP ?? path.join(root, "target/release/grantmap");
+import { grantmap, launch, serveWithProxy } from "./support/site.js";
 
 /** Everyone's direct access to Unity Catalog and Hive tables, without the reasons. */
 function answers(...source) {
@@ -27,11 +23,10 @@ task("on a static host, the page says how to start the proxy and offers the note
 });
 
 test("a crawl through the proxy can be cancelled and resumed, and gives the demo's answers", async (context) => {
-  const server = spawn(grantmap, ["serve", "--demo", "--port", "0"], { env: {}, stdio: ["ignore", "pipe", "ignore"] });
   const browser = await launch();
-  context.after(() => Promise.all([server.kill(), browser.close()]));
+  context.after(() => browser.close());
   const page = await browser.newPage();
-  await page.goto(String(await once(server.stdout, "data")).trim());
+  await page.goto(await serveWithProxy(context));
   await page.getByText("Metastore admin").waitFor();
   assert.doesNotMatch(page.url(), /key/);
   await page.reload();

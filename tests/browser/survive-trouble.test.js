@@ -32,7 +32,7 @@ task("a load can be cancelled", async (page) => {
   await load(page, [estate]);
   const cells = await matrix(page);
   // The next worker never arrives, so the load lasts until it is cancelled.
-  await page.context().route("**/start-worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+  await page.context().route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
   await drop(page, await written({ "more.csv": `${grants}\nnew@example.com,a,b,c,SELECT\n` }));
   await page.getByRole("button", { name: "Cancel" }).click();
   await assertStillLoaded(page, cells);

@@ -4,6 +4,7 @@ mod commands;
 mod live;
 mod output;
 mod sarif;
+mod site;
 mod sources;
 
 use std::{io, process::ExitCode};
@@ -27,6 +28,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Bundle(commands::bundle::Bundle),
     WhoCan(answers::WhoCan),
     WhatCan(answers::WhatCan),
     Access(answers::Access),
@@ -53,6 +55,7 @@ impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Serve(command) => command.run()?,
+            Self::Bundle(command) => command.run()?,
             Self::WhoCan(command) => command.run()?,
             Self::WhatCan(command) => command.run()?,
             Self::Access(command) => command.run()?,

@@ -1,6 +1,7 @@
 //! The messages between page and worker, which are plain JavaScript objects.
 //!
-//! The worker first says `{listening: true}`. The page then sends `{id, name, json, files}`, where `name` is [`LOAD`],
+//! The page first posts the worker its program, and the worker says `{listening: true}`.
+//! The page then sends `{id, name, json, files}`, where `name` is [`LOAD`],
 //! [`EXPORT`] or a [`Request::NAME`](crate::Request::NAME), `json` is the request as JSON text, and `files`, for a load,
 //! is a list of `[path, File]`. The worker answers in order with `{id, reply, memory}` or `{id, error, memory}`.
 //! `reply` is JSON text, or a Blob for an export, and `memory` is the size of the worker's WebAssembly memory in bytes.

@@ -1,5 +1,5 @@
 /* global wasm_bindgen */
-importScripts("./worker.js");
 
-// A rejected promise in a worker never reaches the page, but a reported error does.
-wasm_bindgen({ module_or_path: "./worker_bg.wasm" }).catch(reportError);
+// The first message is the program. A rejected promise in a worker never reaches the page, but a reported error does.
+self.onmessage = ({ data }) => wasm_bindgen({ module_or_path: data }).catch(reportError);
+self.onmessageerror = () => reportError(new Error("the program did not arrive"));

@@ -5,9 +5,12 @@ mod form;
 use leptos::prelude::*;
 
 use crate::{
+    browser::site,
     connection::{Connection, Link},
     ui::{self, Icon},
 };
+
+const NOTEBOOK: &str = "grantmap_export.py";
 
 pub fn page() -> AnyView {
     let connection: Connection = expect_context();
@@ -52,7 +55,7 @@ fn notebook() -> AnyView {
     let offer = view! {
         <div class="offer">
             <p class="muted">"If you cannot install anything, import this notebook into Databricks, run it, and drop the zip that it writes on this page. It also lists mounts, which only a cluster can see."</p>
-            <a class="button" href="grantmap_export.py" download>{Icon::DOWNLOAD.view()}"Download the notebook"</a>
+            <a class="button" href=site::address(NOTEBOOK) download=NOTEBOOK>{Icon::DOWNLOAD.view()}"Download the notebook"</a>
         </div>
     };
     ui::card("Export with a notebook", "", offer.into_any())

@@ -20,21 +20,25 @@ after(async () => {
   await Promise.all([browser.close(), rm(scratch, { recursive: true })]);
 });
 
-/** A test that starts on the empty page. It also fails on any error in the page, or any request beyond the site. */
-export function task(name, run, { browserArgs, ...options } = {}) {
+/**
+ * A test that starts on the empty page: the site's, or the one whose address `at` gives.
+ * It also fails on any error in the page, or any request beyond the site.
+ */
+export function task(name, run, { browserArgs, at = () => site.url, ...options } = {}) {
   test(name, async () => {
     const own = browserArgs && (await launch(browserArgs));
-    const context = await (own ?? browser).newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    const context = await (own ?? browser).newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
     context.setDefaultTimeout(20_000);
-    const faults = [];
+    const [faults, url] = [[], await at()];
+    const inside = url.startsWith("file:") ? [url, "blob:"] : [new URL(url).origin, `blob:${new URL(url).origin}`];
     context.on("request", (request) => {
-      if (!request.url().replace(/^blob:/, "").startsWith(new URL(site.url).origin)) faults.push(`request to ${request.url()}`);
+      if (!inside.some((start) => request.url().startsWith(start))) faults.push(`request to ${request.url()}`);
     });
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on("weberror", (error) => faults.push(error.error().message));
     try {
       const page = await context.newPage();
-      await page.goto(site.url);
+      await page.goto(url);
       await page.getByRole("heading", { name: "Drop files or folders here" }).waitFor();
       await run(page);
     } finally {

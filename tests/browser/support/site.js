@@ -1,4 +1,6 @@
 // Chromium, and a static server for the built site. The benchmark uses these too.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { accessSync, constants, createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -7,6 +9,7 @@ import { chromium } from "playwright-core";
 
 export const root = path.resolve(import.meta.dirname, "../../..");
 export const dist = path.join(root, "dist");
+export const grantmap = process.env.GRANTMAP ?? path.join(root, "target/release/grantmap");
 
 const types = {
   ".css": "text/css",
@@ -26,11 +29,14 @@ function isExecutable(file) {
   }
 }
 
+/** The first of these programs to be found on PATH. */
+export function onPath(names) {
+  return (process.env.PATH ?? "").split(path.delimiter).flatMap((dir) => names.map((name) => path.join(dir, name))).find(isExecutable);
+}
+
 /** Starts the browser that CHROMIUM names, or else the first Chromium on PATH. */
 export function launch(args = []) {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = (process.env.PATH ?? "").split(path.delimiter).flatMap((dir) => names.map((name) => path.join(dir, name)));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(isExecutable);
+  const executablePath = process.env.CHROMIUM ?? onPath(["chromium", "chromium-browser", "google-chrome"]);
   if (!executablePath) throw new Error("No chromium on PATH. Install it, or set CHROMIUM to its path.");
   return chromium.launch({
     executablePath,
@@ -57,6 +63,13 @@ export async function serve(folder = dist, base = "/") {
       server.closeAllConnections();
     },
   };
+}
+
+/** Runs `grantmap serve` with the stand-in workspace until the test ends, and gives its address. */
+export async function serveWithProxy(test) {
+  const server = spawn(grantmap, ["serve", "--demo", "--port", "0"], { env: {}, stdio: ["ignore", "pipe", "ignore"] });
+  test.after(() => server.kill());
+  return String(await once(server.stdout, "data")).trim();
 }
 
 /** Drags files or folders from disk onto the page. The events are the browser's own, as if a person had done it. */

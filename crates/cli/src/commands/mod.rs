@@ -1,4 +1,5 @@
 pub mod answers;
+pub mod bundle;
 pub mod changes;
 pub mod check;
 pub mod collect;

@@ -10,18 +10,13 @@ use axum::{
     routing::get,
 };
 use clap::Args;
-use rust_embed::Embed;
 use tokio::net::TcpListener;
 
 use crate::{
     live::{self, Gateway, Profiles},
     output,
+    site::{NOT_BUILT, Site},
 };
-
-#[derive(Embed)]
-#[folder = "../../dist"]
-#[allow_missing = true]
-struct Site;
 
 /// Serve the app on this machine, and print its address
 #[derive(Args)]
@@ -41,10 +36,9 @@ impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
         let mut profiles = self.profiles.asked_for()?;
         let _stand_in = self.demo.then(|| live::start_demo(&mut profiles)).transpose()?;
-        if Site::get("index.html").is_none() {
-            let lack = "this binary was built without the app; build it with ./x build";
-            ensure!(!profiles.is_empty(), lack);
-            output::report(&format!("warning: only the proxy is served: {lack}"));
+        if !Site::is_built() {
+            ensure!(!profiles.is_empty(), NOT_BUILT);
+            output::report(&format!("warning: only the proxy is served: {NOT_BUILT}"));
         }
         let gateway = Gateway::new(profiles)?;
         live::block_on(async {
@@ -65,9 +59,11 @@ async fn site_file(uri: Uri) -> Response {
         name => name,
     };
     let Some(file) = Site::get(name) else { return StatusCode::NOT_FOUND.into_response() };
+    // The app's folder is named after what it holds, so nothing in it ever changes.
+    let keep = if name.contains('/') { "max-age=31536000, immutable" } else { "no-cache" };
     let headers = [
         (header::CONTENT_TYPE, file.metadata.mimetype()),
-        (header::CACHE_CONTROL, "no-cache"),
+        (header::CACHE_CONTROL, keep),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::X_FRAME_OPTIONS, "DENY"),
     ];
