@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{PrincipalId, Truth};
 
 /// An enum whose values have one spelling each, in results, addresses and on the command line.
+#[macro_export]
 macro_rules! keywords {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal),* $(,)? }) => {
         $(#[$doc])*

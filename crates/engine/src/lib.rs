@@ -19,6 +19,7 @@
 //! | What is wrong | [`Engine::findings`], [`Engine::privileged`], [`Engine::accounts`] |
 //! | What changed between two snapshots | [`Diff::new`], then [`Diff::view`] |
 //! | What a change would do | [`Engine::what_if`], [`Engine::propose`]; [`Script::of`] for its SQL |
+//! | What could be revoked, and whether it was | [`Engine::weighed_entitlements`], [`Engine::revocation`], [`Engine::remains`] |
 //! | What was and was not loaded | [`Engine::coverage`] |
 
 #[macro_use]
@@ -31,6 +32,7 @@ mod change;
 mod coverage;
 mod diff;
 mod directory;
+mod entitlements;
 mod escalation;
 mod evaluate;
 mod explain;
@@ -68,6 +70,7 @@ pub use crate::{
         Shift, ShiftFilter, ShiftKind, ShiftRow, Spread,
     },
     directory::{Principal, PrincipalId},
+    entitlements::{Aftermath, Entitlement, EntitlementKey, EntitlementKind, Opens, Remains, Subject, Weighed},
     evaluate::{Reach, Run},
     explain::{Check, Evidence, Explanation, Reasoning},
     export::{ANSWER_HEADER, Row, Sheet},
@@ -76,7 +79,7 @@ pub use crate::{
         SensitivitySettings, TableAsSeen,
     },
     lineage::{ColumnLink, ColumnRef, Direction, Effect, LineageKind, TableLink},
-    lookup::{LookupError, ObjectRef, PrincipalRef},
+    lookup::{LookupError, ObjectRef, PrincipalRef, split_key},
     matrix::{
         Cell, Matrix, MatrixColumn, MatrixFilter, MatrixLayout, MatrixQuery, MatrixRow, MatrixSort, Tally, Viewport,
     },
@@ -85,7 +88,7 @@ pub use crate::{
     profile::{Comparison, Difference, GrantRow, GroupPath, ObjectProfile},
     queries::{AnswerRow, Page},
     schema::{ColumnRow, NestedField, unfold},
-    search::{Found, Hit},
+    search::{Found, Hit, Terms},
     storage::{IdentityGap, Location, LocationSummary, OpenWay, WayKind},
     truth::Truth,
     what_if::{Goal, Proposal, Trial, WhatIf, WhatIfError},

@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use grantmap_model::{AttributeKey, GroupScope, ObjectId, ObjectKind, names};
-use serde::{Deserialize, Serialize};
+use serde::{
+    Deserialize, Serialize,
+    de::value::{Error, StrDeserializer},
+};
 
 use crate::{Engine, PrincipalId, PrincipalType};
 
@@ -59,6 +62,20 @@ fn only<T: Copy>(name: &str, found: &[T], key: impl Fn(T) -> String) -> Result<T
     }
 }
 
+fn with_kind(key: &str) -> Option<(ObjectKind, &str)> {
+    let (prefix, rest) = key.split_once(':')?;
+    Some((ObjectKind::deserialize(StrDeserializer::<Error>::new(prefix)).ok()?, rest))
+}
+
+/// Takes [`Engine::object_key`] apart: the kind, and the names from the catalog down.
+pub fn split_key(key: &str) -> Option<(ObjectKind, Vec<String>)> {
+    if let Some((kind, rest)) = with_kind(key) {
+        return Some((kind, names::split(rest)));
+    }
+    let parts = names::split(key);
+    Some((*[ObjectKind::Catalog, ObjectKind::Schema, ObjectKind::Table].get(parts.len() - 1)?, parts))
+}
+
 impl Engine {
     /// The name in results.
     pub fn principal_name(&self, id: PrincipalId) -> Cow<'_, str> {
@@ -70,6 +87,11 @@ impl Engine {
             (_, _, GroupScope::Workspace) => format!("{name} (workspace)").into(),
             _ => format!("{name} (group)").into(),
         }
+    }
+
+    /// The name that grants use.
+    pub fn recorded_name(&self, id: PrincipalId) -> &str {
+        &self.snapshot[self.principal(id).name]
     }
 
     pub fn principal_ref(&self, id: PrincipalId) -> PrincipalRef {
@@ -111,22 +133,32 @@ impl Engine {
         (if is_telling { stated } else { self.snapshot[id].kind.keyword() }).to_lowercase().replace('_', " ")
     }
 
+    /// By the very name that results give it.
+    pub fn principal_named(&self, name: &str) -> Option<PrincipalId> {
+        let lower = name.to_lowercase();
+        let bare = lower.rsplit_once(" (").map_or(&*lower, |(bare, _)| bare);
+        [&*lower, bare].into_iter().find_map(|spelling| {
+            let first =
+                self.principals().partition_point(|other| *names::lower(&self.snapshot[other.name]) < *spelling);
+            let later = (first as u32..self.principals().len() as u32).map(PrincipalId);
+            let mut alike = later.take_while(|&id| names::lower(self.recorded_name(id)) == spelling);
+            alike.find(|&id| self.principal_name(id) == name)
+        })
+    }
+
+    /// By its very key.
+    pub fn object_named(&self, key: &str) -> Option<ObjectId> {
+        split_key(key).and_then(|(kind, parts)| self.at_path(kind, &parts))
+    }
+
     /// By exact name; else, if only one fits, in another letter case, by display name, or by the part before `@`.
     pub fn find_principal(&self, typed: &str) -> Result<PrincipalId, LookupError> {
         let name = typed.trim().trim_matches('`');
-        let lower = name.to_lowercase();
-        let folded = |id: PrincipalId| names::lower(&self.snapshot[self.principal(id).name]);
-        let bare = lower.rsplit_once(" (").map_or(&*lower, |(bare, _)| bare);
-        for spelling in [&*lower, bare] {
-            let first =
-                self.principals().partition_point(|other| *names::lower(&self.snapshot[other.name]) < *spelling);
-            let mut alike = (first as u32..self.principals().len() as u32)
-                .map(PrincipalId)
-                .take_while(|&id| folded(id) == spelling);
-            if let Some(id) = alike.find(|&id| self.principal_name(id) == name) {
-                return Ok(id);
-            }
+        if let Some(id) = self.principal_named(name) {
+            return Ok(id);
         }
+        let lower = name.to_lowercase();
+        let folded = |id: PrincipalId| names::lower(self.recorded_name(id));
         let tests: [&dyn Fn(PrincipalId) -> bool; 3] = [
             &|id| folded(id) == lower,
             &|id| names::lower(&self.snapshot[self.principal(id).display_name]) == lower,
@@ -146,26 +178,11 @@ impl Engine {
     /// By key or full name in any case; else, if only one fits, by the last parts of its name.
     pub fn find_object(&self, typed: &str) -> Result<ObjectId, LookupError> {
         let lower = typed.trim().to_lowercase();
-        let prefixed = lower.split_once(':').and_then(|(prefix, rest)| {
-            let kind = self
-                .snapshot
-                .objects
-                .iter()
-                .map(|object| object.kind)
-                .find(|kind| kind.keyword().eq_ignore_ascii_case(prefix))?;
-            Some((kind, rest))
-        });
-        let parts = names::split(prefixed.map_or(&lower, |(_, rest)| rest));
-        let exact = match prefixed {
-            Some((kind, _)) => self.at_path(kind, &parts),
-            None => [ObjectKind::Catalog, ObjectKind::Schema, ObjectKind::Table]
-                .into_iter()
-                .find_map(|kind| self.at_path(kind, &parts)),
-        };
-        if let Some(id) = exact {
+        if let Some(id) = self.object_named(&lower) {
             return Ok(id);
         }
-
+        let prefixed = with_kind(&lower);
+        let parts = names::split(prefixed.map_or(&lower, |(_, rest)| rest));
         let last = parts.last().map_or("", String::as_str);
         let of_kind = |&id: &ObjectId| prefixed.is_none_or(|(kind, _)| self.snapshot[id].kind == kind);
         let is_named = |id: ObjectId, name: &str| {
@@ -188,7 +205,7 @@ impl Engine {
         Err(LookupError::NotFound { what: "object".to_owned(), name: typed.trim().to_owned(), near })
     }
 
-    fn at_path(&self, kind: ObjectKind, parts: &[String]) -> Option<ObjectId> {
+    pub(crate) fn at_path(&self, kind: ObjectKind, parts: &[String]) -> Option<ObjectId> {
         match parts.split_last() {
             _ if kind == ObjectKind::Metastore => parts.iter().all(String::is_empty).then_some(ObjectId::METASTORE),
             Some((name, above)) => self.snapshot.child(self.at_path(kind.container(), above)?, kind, name),

@@ -13,6 +13,13 @@ pub enum Truth {
     Yes,
 }
 
+impl Truth {
+    /// As a cell of a sheet.
+    pub fn word(self) -> &'static str {
+        ["no", "unknown", "yes"][self as usize]
+    }
+}
+
 impl From<bool> for Truth {
     fn from(holds: bool) -> Self {
         if holds { Self::Yes } else { Self::No }

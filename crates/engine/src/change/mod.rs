@@ -1,5 +1,6 @@
 //! Changes that someone could make in Databricks, each with its SQL and its undo. Grantmap never makes one itself.
 
+mod removal;
 mod sql;
 
 use std::fmt;

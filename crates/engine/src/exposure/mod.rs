@@ -6,7 +6,7 @@
 //! | `guards` | The masks and row filters on a column |
 //! | `viewers`, `readers` | Classes of readers that no condition tells apart, and who can query a table |
 //! | `spread`, `outcome` | The columns that a source reaches, and what each class gets in them |
-//! | `view_as`, `sensitive`, `leaks`, `audits` | The answers |
+//! | `view_as`, `sensitive`, `leaks`, `audits`, `tables` | The answers |
 
 mod audits;
 mod guards;
@@ -17,12 +17,12 @@ mod sensitive;
 mod settings;
 mod sources;
 mod spread;
+mod tables;
 mod view_as;
 mod viewers;
 
 use std::sync::OnceLock;
 
-pub(crate) use self::settings::form_of;
 pub use self::{
     leaks::RawExposure,
     readers::Readers,
@@ -31,6 +31,7 @@ pub use self::{
     sources::{Basis, Sensitivity},
     view_as::{Exposure, Level, TableAsSeen},
 };
+pub(crate) use self::{settings::form_of, tables::SensitiveTables};
 use crate::Engine;
 
 #[derive(Debug, Default)]

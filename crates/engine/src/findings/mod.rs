@@ -7,7 +7,7 @@
 mod audit;
 mod catalog;
 mod fixes;
-mod people;
+pub(crate) mod people;
 mod policy;
 mod report;
 mod rosters;
@@ -20,6 +20,7 @@ pub use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use self::audit::{Audit, Case, Cause, Note};
+pub(crate) use self::rules::unused::user as user_of;
 pub use self::{
     catalog::{Rule, Severity},
     fixes::Fix,

@@ -7,7 +7,7 @@ use roaring::RoaringBitmap;
 
 use crate::{Engine, PrincipalId, PrincipalType};
 
-pub(super) struct People<'a> {
+pub(crate) struct People<'a> {
     engine: &'a Engine,
     pub individuals: RoaringBitmap,
     /// `account users` and `users`, where a fact names them.
@@ -65,7 +65,7 @@ impl<'a> People<'a> {
 
 impl Engine {
     /// Whether this is a workspace's own `admins` or `users`.
-    pub(super) fn is_built_in(&self, id: PrincipalId, name: &str) -> bool {
+    pub(crate) fn is_built_in(&self, id: PrincipalId, name: &str) -> bool {
         let group = self.principal(id);
         group.is_group
             && group.scope != GroupScope::Account

@@ -55,10 +55,6 @@ impl Account {
     }
 }
 
-fn answer(truth: Truth) -> &'static str {
-    ["no", "unknown", "yes"][truth as usize]
-}
-
 impl Engine {
     /// Admins, owners, and holders of `MANAGE` or `ALL PRIVILEGES`: by role, then principal.
     pub fn privileged(&self) -> Vec<Privileged> {
@@ -83,7 +79,7 @@ impl Engine {
         roles.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(gather).collect()
     }
 
-    fn role(&self, holding: Holding) -> Option<Role> {
+    pub(crate) fn role(&self, holding: Holding) -> Option<Role> {
         let on_metastore = holding.object == ObjectId::METASTORE;
         match self.privilege_of(holding) {
             _ if holding.edge.relation == Relation::Administers => on_metastore.then_some(Role::AccountAdmin),
@@ -107,7 +103,7 @@ impl Engine {
                     held.role.keyword().into(),
                     self.snapshot.full_name(object).into(),
                     if is_counted { held.people.to_string().into() } else { "unknown".into() },
-                    answer(principal.active.into()).into(),
+                    Truth::from(principal.active).word().into(),
                     self.snapshot[principal.display_name].into(),
                 ]
             })
@@ -152,10 +148,10 @@ impl Engine {
                 self.principal_name(account.principal),
                 principal.kind.keyword().into(),
                 self.snapshot[principal.display_name].into(),
-                answer(principal.active.into()).into(),
-                answer(account.dormant).into(),
-                answer(account.non_human.into()).into(),
-                answer(account.outside_provider).into(),
+                Truth::from(principal.active).word().into(),
+                account.dormant.word().into(),
+                Truth::from(account.non_human).word().into(),
+                account.outside_provider.word().into(),
                 account.last_activity.as_deref().unwrap_or_default().into(),
             ]
         });

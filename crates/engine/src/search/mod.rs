@@ -7,8 +7,9 @@ mod terms;
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind, Sym};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::index::SearchIndex;
 use self::index::Use;
-pub(crate) use self::{index::SearchIndex, terms::Terms};
+pub use self::terms::Terms;
 use crate::{ColumnRow, Engine, ObjectRef, PrincipalRef};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -31,7 +31,7 @@ pub(super) fn fold(text: &str) -> String {
 }
 
 /// The words of a filter. Dots separate words too, so a full name finds itself.
-pub(crate) struct Terms(Vec<String>);
+pub struct Terms(Vec<String>);
 
 impl Terms {
     pub fn new(text: &str) -> Self {

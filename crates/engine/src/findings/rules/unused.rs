@@ -35,7 +35,7 @@ impl Period {
     }
 }
 
-pub(in crate::findings) fn user(engine: &Engine, usage: &Usage) -> Option<PrincipalId> {
+pub(crate) fn user(engine: &Engine, usage: &Usage) -> Option<PrincipalId> {
     engine.directory.lookup(&engine.snapshot, &engine.snapshot[usage.principal], Realm::Account)
 }
 
