@@ -13,6 +13,7 @@ mod limits;
 mod options;
 mod read_ahead;
 mod recipes;
+mod roster;
 mod rows;
 mod session;
 mod settle;
@@ -31,7 +32,9 @@ pub use error::{ImportError, Problem, UnknownTable};
 pub use input::Input;
 pub use options::{Answer, Mapping, Missing, Options, Question};
 pub use recipes::{FieldInfo, RecipeInfo, recipes};
+pub use roster::{Calendar, DateQuestion, Employee, Roster};
 pub use spelling::{object_kind, without_secrets};
+pub use time::DateOrder;
 
 /// The `recipe` of a source that was listed but gave no facts, such as a README in a folder.
 pub const NOT_USED: &str = "not used";
@@ -41,6 +44,7 @@ pub struct Imported {
     pub snapshot: Snapshot,
     /// What the files leave open. Put the answers in [`Options`] and import again.
     pub questions: Vec<Question>,
+    pub rosters: Vec<Roster>,
 }
 
 /// Merges the files into one snapshot, whatever their order; scripts then run in the order given.

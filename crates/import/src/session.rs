@@ -6,7 +6,7 @@ use grantmap_model::{Builder, Snapshot, Source};
 use grantmap_sql::Script;
 
 use crate::{
-    ImportError, Imported, Input, NOT_USED, Options, Problem, documents,
+    ImportError, Imported, Input, NOT_USED, Options, Problem, Roster, documents,
     error::Fault,
     facts::Facts,
     formats::{self, Content, Json, Nesting, Part},
@@ -31,6 +31,7 @@ pub struct Session<'a> {
     scripts: Vec<(usize, Script)>,
     /// That of the input being read.
     position: usize,
+    rosters: Vec<Roster>,
     problems: Vec<Problem>,
     /// Files that are no exports. They become problems if there is nothing else.
     unrelated: Vec<(Source, Option<Problem>)>,
@@ -47,6 +48,7 @@ impl<'a> Session<'a> {
             workspaces: Default::default(),
             scripts: Vec::new(),
             position: 0,
+            rosters: Vec::new(),
             problems: Vec::new(),
             unrelated: Vec::new(),
         }
@@ -191,9 +193,23 @@ impl<'a> Session<'a> {
         table.fill(&mut batch)?;
         let layout = recipes::recognise(&batch, self.options.mappings_for(&source.name))?;
         let recipe = layout.recipe;
-        let mut facts = self.start_source(Source { recipe: recipe.title.to_owned(), ..source });
+        let source = Source { recipe: recipe.title.to_owned(), ..source };
+        if recipe.title == recipes::ROSTER.title {
+            return self.read_roster(source, &mut Rows::new(table, batch, layout));
+        }
+        let mut facts = self.start_source(source);
         read_ahead::run(table, |table| (recipe.read)(&mut Rows::new(table, batch, layout), &mut facts))?;
         facts.finish();
+        Ok(())
+    }
+
+    /// HR's data stays out of the snapshot, which people save and pass on.
+    fn read_roster(&mut self, source: Source, rows: &mut Rows) -> Result<(), Fault> {
+        let (mut builder, mut unsettled) = (Builder::default(), Unsettled::default());
+        let mut facts = Facts::new(&mut builder, &mut unsettled, source, Default::default());
+        (recipes::ROSTER.read)(rows, &mut facts)?;
+        let source = facts.source().clone();
+        self.rosters.push(Roster { source, employees: unsettled.employees });
         Ok(())
     }
 
@@ -206,7 +222,9 @@ impl<'a> Session<'a> {
         if !self.has_facts && self.problems.is_empty() {
             self.problems = self.unrelated.drain(..).filter_map(|(_, problem)| problem).collect();
             if self.problems.is_empty() {
-                self.problems.push(Fault::new("There is no file to read.", "Add at least one export.").in_file(""));
+                let cause =
+                    if self.rosters.is_empty() { "There is no file to read." } else { "There is only an HR roster." };
+                self.problems.push(Fault::new(cause, "Add at least one export.").in_file(""));
             }
         }
         if !self.problems.is_empty() {
@@ -224,7 +242,7 @@ impl<'a> Session<'a> {
             snapshot.name = workspaces;
         }
         snapshot.sources.extend(self.unrelated.into_iter().map(|(source, _)| source));
-        Ok(Imported { snapshot, questions })
+        Ok(Imported { snapshot, questions, rosters: self.rosters })
     }
 }
 

@@ -14,6 +14,7 @@ mod identity;
 pub mod names;
 mod object;
 mod references;
+mod reword;
 mod snapshot;
 mod strings;
 mod workspace;

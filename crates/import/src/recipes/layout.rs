@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, sync::LazyLock};
 
-use super::{RECIPES, Recipe, Role};
+use super::{Field, RECIPES, Recipe, Role};
 use crate::{
     Mapping, UnknownTable,
     error::Fault,
@@ -81,8 +81,12 @@ impl Layout {
     }
 
     fn lacking(&self) -> Option<&'static str> {
-        let mut fields = self.recipe.fields.iter().zip(&self.columns);
-        fields.find(|(field, column)| field.role != Role::Optional && column.is_none()).map(|(field, _)| field.name)
+        let fields = || self.recipe.fields.iter().zip(&self.columns);
+        let is_lacking = |(field, column): &(&Field, &Option<usize>)| match field.role {
+            Role::OneOf(_) => fields().all(|(other, column)| other.role != field.role || column.is_none()),
+            _ => field.is_required() && column.is_none(),
+        };
+        fields().find(is_lacking).map(|(field, _)| field.name)
     }
 
     fn fits(&self, squashed: &[String]) -> bool {

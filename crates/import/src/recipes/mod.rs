@@ -10,6 +10,7 @@ mod lineage;
 mod listed_groups;
 mod objects;
 mod privileges;
+mod roster;
 mod securables;
 mod show_grants;
 mod storage;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{error::Fault, facts::Facts, rows::Rows};
 pub use layout::{Layout, recognise};
+pub use roster::ROSTER;
 
 /// The first recipe that fits a header reads the table, so the more particular ones come first.
 const RECIPES: &[&Recipe] = &[
@@ -75,6 +77,7 @@ const RECIPES: &[&Recipe] = &[
     &listed_groups::USERS_IN_GROUPS,
     &identities::MEMBERSHIPS,
     &identities::SERVICE_PRINCIPALS,
+    &ROSTER,
     &identities::USERS,
     &identities::GROUPS,
     &listed_groups::SHOW_NAMES,
@@ -95,6 +98,8 @@ enum Role {
     Verbatim,
     /// Required, but it may be empty.
     Present,
+    /// Of the fields with this number, at least one is present.
+    OneOf(u8),
     Optional,
 }
 
@@ -122,6 +127,10 @@ impl Field {
 
     const fn role(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    fn is_required(&self) -> bool {
+        !matches!(self.role, Role::Optional | Role::OneOf(_))
     }
 
     pub fn needs_value(&self) -> bool {
@@ -171,7 +180,7 @@ pub struct FieldInfo {
 
 /// Every kind of table that can be read.
 pub fn recipes() -> Vec<RecipeInfo> {
-    let field = |field: &Field| FieldInfo { name: field.name.to_owned(), required: field.role != Role::Optional };
+    let field = |field: &Field| FieldInfo { name: field.name.to_owned(), required: field.is_required() };
     let describe = |recipe: &&Recipe| RecipeInfo {
         id: recipe.title.to_lowercase().replace([' ', '-'], "_"),
         title: recipe.title.to_owned(),

@@ -9,7 +9,7 @@ mod secret_scopes;
 
 use grantmap_model::{Builder, Column, Extent, ObjectId, Origin, SourceId, Topic};
 
-use crate::{Question, input};
+use crate::{Employee, Question, input};
 pub use directory::{Directory, Page, Reference};
 pub use draft::Draft;
 pub use graph::{Edge, Graph, Node, Vertex};
@@ -18,6 +18,8 @@ pub use graph::{Edge, Graph, Node, Vertex};
 pub struct Unsettled {
     pub directory: Directory,
     pub graph: Graph,
+    /// The rows of the roster that is being read.
+    pub employees: Vec<Employee>,
     drafts: Vec<Draft>,
     nameless_tables: Vec<(Origin, Vec<Column>)>,
     /// Each list of a secret scope's permissions that does not name its scope.

@@ -67,7 +67,7 @@ fn an_answer_settles_its_question() {
         ),
     ];
     for (text, name, fact) in cases {
-        let Imported { snapshot, questions } = load_with(&[text], &Options::default());
+        let Imported { snapshot, questions, .. } = load_with(&[text], &Options::default());
         assert_eq!(questions[0].blocking, snapshot.sources[0].rows_used == 0, "{text}");
         let answered = load_with(&[text], &Options { answers: vec![questions[0].answer(name)], ..Options::default() });
         assert_eq!(answered.questions, []);
