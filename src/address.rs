@@ -24,6 +24,10 @@ impl Address {
         self.params.get(key).map_or("", String::as_str)
     }
 
+    pub fn params(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.params.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
     /// An empty value removes the parameter.
     #[must_use]
     pub fn with(mut self, key: &str, value: &str) -> Self {

@@ -20,6 +20,7 @@ use crate::{
     },
     notices::Notices,
     policy::{PolicyFile, is_policy},
+    reviews::is_review,
     router::Router,
 };
 
@@ -28,6 +29,15 @@ use crate::{
 pub struct Inputs {
     pub files: Vec<Given>,
     pub load: Load,
+    /// The earlier snapshot's files, if there is one. No files means the demo's previous quarter.
+    pub earlier: Option<Vec<Given>>,
+}
+
+impl Inputs {
+    /// Pseudonyms stay on: other files must not put real names on a projector.
+    fn emptied(self) -> Self {
+        Self { load: Load { pseudonym_key: self.load.pseudonym_key, ..Load::default() }, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +77,8 @@ pub struct Estate {
     pub rejected: RwSignal<Option<Arc<Rejected>>>,
     pub notices: Notices,
     pub policy: PolicyFile,
+    /// The review files that were last given.
+    pub review_files: RwSignal<Vec<Given>, LocalStorage>,
     pub earlier: Earlier,
     router: Router,
 }
@@ -85,6 +97,7 @@ impl Estate {
             rejected: RwSignal::default(),
             notices: Notices::default(),
             policy: PolicyFile::default(),
+            review_files: RwSignal::new_local(Vec::new()),
             earlier: Earlier::default(),
             router,
         };
@@ -94,6 +107,14 @@ impl Estate {
 
     pub fn loaded(self) -> Option<Arc<Loaded>> {
         self.loaded.get()
+    }
+
+    pub fn has_pseudonyms(self) -> bool {
+        self.loaded().is_some_and(|loaded| loaded.has_pseudonyms)
+    }
+
+    pub fn is_read_only(self) -> bool {
+        false
     }
 
     /// Counts the loads that have succeeded.
@@ -118,20 +139,36 @@ impl Estate {
     }
 
     pub fn open_demo(self) {
-        self.load(Inputs { files: Vec::new(), load: Load { demo: true, ..Load::default() } });
+        self.load(Inputs { load: Load { demo: true, ..Load::default() }, ..Inputs::default() });
     }
 
     /// Adds to what is loaded or loading, unless that is the demo. A file replaces an earlier one of the same path.
     pub fn add(self, files: Vec<Given>) {
         let (policies, files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_policy);
+        let (reviews, files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_review);
         self.use_policy(policies);
+        if !reviews.is_empty() {
+            self.review_files.set(reviews);
+            if untrack(|| self.router.address()).page != "review" {
+                self.router.go(Address::to("review"));
+            }
+        }
+        let inputs = self.latest_inputs();
+        self.load_more(if inputs.load.demo { inputs.emptied() } else { inputs }, files);
+    }
+
+    /// Adds to the demo too.
+    pub fn add_beside(self, files: Vec<Given>) {
+        self.load_more(self.latest_inputs(), files);
+    }
+
+    fn latest_inputs(self) -> Inputs {
+        self.workers.with_value(|w| if w.loading.is_some() { &w.attempted } else { &w.inputs }.clone())
+    }
+
+    fn load_more(self, mut inputs: Inputs, files: Vec<Given>) {
         if files.is_empty() {
             return;
-        }
-        let mut inputs =
-            self.workers.with_value(|w| if w.loading.is_some() { &w.attempted } else { &w.inputs }.clone());
-        if inputs.load.demo {
-            inputs = Inputs::default();
         }
         let paths: std::collections::BTreeSet<_> = files.iter().map(|given| &given.path).collect();
         inputs.files.retain(|given| !paths.contains(&given.path));
@@ -140,19 +177,38 @@ impl Estate {
         self.load(inputs);
     }
 
+    /// Loads a later snapshot, with what is loaded now as the earlier one.
+    pub fn move_on_to(self, files: Vec<Given>) {
+        spawn_local(async move {
+            match self.export(&Export::Snapshot, "the reviewed snapshot").await {
+                Ok(now) => {
+                    self.load_more(Inputs { earlier: Some(vec![now.into()]), ..self.latest_inputs().emptied() }, files)
+                }
+                Err(failure) => self.notices.problem("The later snapshot was not loaded", failure),
+            }
+        });
+    }
+
     /// Loads an earlier snapshot to compare with. No files means the demo's previous quarter.
     pub fn compare_with(self, files: Vec<Given>) {
-        let Some(worker) = self.workers.read_value().serving.clone() else { return };
-        let json = serde_json::to_string(&LoadEarlier { demo: files.is_empty() }).unwrap_or_default();
         self.notices.clear();
-        self.earlier.is_loading.set(true);
         if !files.is_empty() {
             self.router.replace(Address::to("changes"));
         }
+        self.load_earlier(files);
+    }
+
+    fn load_earlier(self, files: Vec<Given>) {
+        let Some(worker) = self.workers.read_value().serving.clone() else { return };
+        let json = serde_json::to_string(&LoadEarlier { demo: files.is_empty() }).unwrap_or_default();
+        self.earlier.is_loading.set(true);
         worker.on_progress(|_| ());
         spawn_local(async move {
             match worker.call(wire::LOAD_EARLIER, &json, &files).await {
-                Ok(_) => browser::mark("compared"),
+                Ok(_) => {
+                    self.workers.write_value().inputs.earlier = Some(files);
+                    browser::mark("compared");
+                }
                 Err(Failure::Cancelled) => (),
                 Err(failure) => self.notices.problem("The earlier snapshot was not loaded", failure),
             }
@@ -192,6 +248,15 @@ impl Estate {
         });
     }
 
+    /// Loads files that have loaded before, with no word of it unless it fails.
+    pub async fn reload(self, inputs: Inputs) {
+        match self.replace_worker(inputs).await {
+            Ok(outcome) => self.rejected.set(outcome.err().map(Arc::new)),
+            Err(Failure::Cancelled) => (),
+            Err(failure) => self.notices.problem("The files could not be loaded again", failure),
+        }
+    }
+
     fn land(self, loaded: &Loaded, was_empty: bool) {
         if loaded.questions > 0 {
             self.router.go(Address::to("import"));
@@ -229,13 +294,16 @@ impl Estate {
         Ok(outcome)
     }
 
-    fn serve(self, worker: Option<Worker>, inputs: Inputs, loaded: Option<Arc<Loaded>>) {
+    fn serve(self, worker: Option<Worker>, mut inputs: Inputs, loaded: Option<Arc<Loaded>>) {
+        // It is remembered again only if it loads again, so that it cannot stop one worker after another.
+        let earlier = inputs.earlier.take();
         self.workers.update_value(|workers| {
             workers.inputs = inputs;
             if let Some(old) = std::mem::replace(&mut workers.serving, worker) {
                 old.stop();
             }
         });
+        earlier.into_iter().for_each(|files| self.load_earlier(files));
         self.loaded.set(loaded);
         self.generation.update(|generation| *generation += 1);
     }
@@ -270,10 +338,7 @@ impl Estate {
             }
             if self.workers.read_value().loading.is_none() {
                 self.notices.problem("Starting again from the same files", failure);
-                match self.replace_worker(untrack(|| self.inputs())).await {
-                    Ok(outcome) => self.rejected.set(outcome.err().map(Arc::new)),
-                    Err(failure) => self.notices.problem("The files could not be loaded again", failure),
-                }
+                self.reload(untrack(|| self.inputs())).await;
             }
         }
         reply

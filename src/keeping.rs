@@ -1,6 +1,6 @@
 //! Keeping a snapshot in this browser, which happens only when the user asks.
 
-use grantmap_session::Export;
+use grantmap_session::{Export, file_stem};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::File;
 
@@ -21,8 +21,7 @@ pub struct Keeping {
 /// `sales.grantmap.json.gz`
 pub fn snapshot_file_name(estate: Estate) -> String {
     let name = untrack(|| estate.loaded()).map(|loaded| loaded.name.clone()).unwrap_or_default();
-    let stem: Vec<_> = name.split(|char: char| !char.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    format!("{}.grantmap.json.gz", if stem.is_empty() { "snapshot".to_owned() } else { stem.join("-") })
+    format!("{}.grantmap.json.gz", file_stem(&name, "snapshot"))
 }
 
 impl Keeping {
@@ -36,6 +35,10 @@ impl Keeping {
     }
 
     pub fn keep(self) {
+        if untrack(|| self.estate.has_pseudonyms()) {
+            let cause = "It would replace the real names for good. Turn pseudonyms off first.";
+            return self.estate.notices.problem("The snapshot was not kept", cause);
+        }
         spawn_local(async move {
             match self.estate.export(&Export::Snapshot, &snapshot_file_name(self.estate)).await {
                 Ok(file) => self.store(Some(file), "Kept in this browser.", "The snapshot was not kept").await,

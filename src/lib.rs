@@ -11,6 +11,8 @@ mod keeping;
 pub mod notices;
 mod pages;
 mod policy;
+mod present;
+mod reviews;
 pub mod router;
 mod shell;
 pub mod ui;

@@ -2,10 +2,12 @@
 
 use grantmap_session::{Checking, PolicyChoice};
 use leptos::{prelude::*, task::spawn_local};
-use wasm_bindgen_futures::JsFuture;
 
 use crate::{
-    browser::{self, files::Given},
+    browser::{
+        clock,
+        files::{self, Given},
+    },
     estate::Estate,
 };
 
@@ -28,16 +30,13 @@ impl Estate {
         if !files.is_empty() {
             return refuse("There is more than one policy file. Choose one on the Findings page.");
         }
-        if file.size() > MOST_BYTES {
-            return refuse("A policy file can be 2 MB at most.");
-        }
         spawn_local(async move {
-            match JsFuture::from(file.text()).await {
+            match files::text(&file, MOST_BYTES).await {
                 Ok(text) => {
-                    self.policy.set(Some((file.name(), text.as_string().unwrap_or_default())));
+                    self.policy.set(Some((file.name(), text)));
                     self.notices.done(&format!("Findings now follow {}.", file.name()));
                 }
-                Err(error) => refuse(&browser::describe(&error)),
+                Err(cause) => refuse(&cause),
             }
         });
     }
@@ -49,7 +48,6 @@ impl Estate {
             None if self.loaded().is_some_and(|loaded| loaded.is_demo) => PolicyChoice::Demo,
             None => PolicyChoice::None,
         };
-        let now = String::from(js_sys::Date::new_0().to_iso_string());
-        Checking { policy, today: now.split('T').next().unwrap_or_default().to_owned() }
+        Checking { policy, today: clock::today() }
     }
 }

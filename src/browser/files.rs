@@ -76,6 +76,14 @@ async fn children(folder: &FileSystemDirectoryEntry) -> Result<Vec<FileSystemEnt
     }
 }
 
+/// The whole text of a small file, or why not.
+pub async fn text(file: &File, most_bytes: f64) -> Result<String, String> {
+    if file.size() > most_bytes {
+        return Err(format!("A file of this kind can be {} at most.", crate::ui::words::bytes(most_bytes as u64)));
+    }
+    Ok(JsFuture::from(file.text()).await.map_err(|error| super::describe(&error))?.as_string().unwrap_or_default())
+}
+
 pub fn download(file: &File) -> Result<(), JsValue> {
     let url = Url::create_object_url_with_blob(file)?;
     let link: HtmlElement = document().create_element("a")?.unchecked_into();

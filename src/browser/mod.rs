@@ -1,11 +1,13 @@
 //! The browser's own services, one to a file.
 
+pub mod clock;
 pub mod console;
 pub mod embedded;
 pub mod files;
 pub mod kept;
 pub mod proxy;
 pub mod site;
+pub mod store;
 pub mod theme;
 pub mod worker;
 
@@ -29,7 +31,7 @@ pub fn mark(name: &str) {
 
 /// Where small preferences are kept, if anywhere.
 pub fn storage() -> Option<web_sys::Storage> {
-    kept::is_possible().then(|| window().local_storage().ok()?)?
+    store::is_possible().then(|| window().local_storage().ok()?)?
 }
 
 pub fn focus(selector: &str) {

@@ -7,7 +7,7 @@ use leptos::{ev, prelude::*};
 
 use crate::{
     ask::ask,
-    browser::kept,
+    browser::store,
     estate::estate,
     keeping::{Keeping, snapshot_file_name},
     router::router,
@@ -21,7 +21,7 @@ pub fn page() -> AnyView {
         ui::button(Icon::DOWNLOAD, "Save snapshot", move || {
             estate.download(Export::Snapshot, snapshot_file_name(estate))
         }),
-        kept::is_possible().then(|| ui::button(Icon::LOCK, "Keep in this browser", move || keeping.keep())),
+        store::is_possible().then(|| ui::button(Icon::LOCK, "Keep in this browser", move || keeping.keep())),
         ui::button(Icon::CLOSE, "Start over", move || estate.close()),
     );
     (

@@ -8,12 +8,14 @@ mod data;
 mod findings;
 pub mod graph;
 mod import;
+mod leavers;
 mod lists;
 mod matrix;
 mod object;
 mod overview;
 mod principal;
 mod principals;
+mod review;
 mod storage;
 
 pub mod sensitive;
@@ -54,6 +56,8 @@ pub const PAGES: &[Page] = &[
     Page { slug: "findings", title: "Findings", place: Place::Listed(Icon::WARNING), view: findings::page },
     Page { slug: "changes", title: "Changes", place: Place::Listed(Icon::CHANGES), view: changes::page },
     Page { slug: "what-if", title: "What if", place: Place::Listed(Icon::FLASK), view: changes::what_if::page },
+    Page { slug: "leavers", title: "Leavers", place: Place::Listed(Icon::EXIT), view: leavers::page },
+    Page { slug: "review", title: "Review", place: Place::Listed(Icon::TICKED), view: review::page },
     Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
     Page { slug: "connect", title: "Connect", place: Place::Listed(Icon::PLUG), view: connect::page },
 ];

@@ -1,13 +1,12 @@
-//! The ways in: drop anywhere, paste anywhere, or pick.
+//! The ways in: drop anywhere, or paste anywhere.
 
 use leptos::{ev, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlInputElement};
+use web_sys::Element;
 
 use crate::{
     browser::{self, files},
     estate::{Estate, estate},
-    ui::Icon,
 };
 
 pub fn anywhere() -> AnyView {
@@ -40,6 +39,7 @@ pub fn anywhere() -> AnyView {
                     estate.notices.problem("Nothing was loaded", "What you dropped holds no files.")
                 }
                 Ok(files) if untrack(is_comparing) => estate.compare_with(files),
+                Ok(files) if *page.read_untracked() == "leavers" => estate.add_beside(files),
                 Ok(files) => estate.add(files),
                 Err(error) => estate.notices.problem("The folder could not be read", browser::describe(&error)),
             }
@@ -75,22 +75,4 @@ fn paste(estate: Estate, event: &web_sys::ClipboardEvent) {
             Err(error) => estate.notices.problem("The text could not be pasted", browser::describe(&error)),
         }
     }
-}
-
-/// A real file input, dressed as a button.
-pub fn file_button(icon: Icon, label: &'static str, class: &'static str, is_for_folder: bool) -> AnyView {
-    let estate = estate();
-    let on_change = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        estate.add(files::listed(input.files()));
-        input.set_value("");
-    };
-    view! {
-        <label class=class>
-            {icon.view()}
-            {label}
-            <input class="unseen" type="file" multiple prop:webkitdirectory=is_for_folder on:change=on_change />
-        </label>
-    }
-    .into_any()
 }

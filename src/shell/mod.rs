@@ -13,13 +13,14 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use self::intake::file_button;
 use crate::{
     address::Address,
     browser,
     connection::Connection,
     estate::Estate,
     pages::{self, PAGES, Page},
+    present::Presenting,
+    reviews::Reviews,
     router::{Router, router},
     ui,
 };
@@ -30,6 +31,8 @@ pub fn app() -> AnyView {
     browser::console::install(estate);
     pages::sensitive::settings::install();
     Connection::install(router, estate);
+    Reviews::install(estate);
+    let presenting = Presenting::install(estate, router);
     keep_demo_in_address(router, estate);
     request_animation_frame(move || set_timeout(move || estate.warm_up(), Duration::ZERO));
 
@@ -41,10 +44,12 @@ pub fn app() -> AnyView {
         false => welcome::welcome(),
     };
     view! {
-        <div class="app">
+        <div class="app" class:presenting=presenting.is_on class:switching=presenting.pseudonyms.is_switching>
             {top_bar::top_bar(is_loaded)}
             {content}
+            {move || presenting.is_on.get().then(|| presenting.bar())}
         </div>
+        {presenting.dialog()}
         {messages::messages()}
         {rejection::rejection()}
         {intake::anywhere()}

@@ -4,10 +4,11 @@ use grantmap_engine::{CoverageState, Verdict};
 use grantmap_session::Loaded;
 use leptos::prelude::*;
 
-use super::{file_button, search::search_box};
+use super::search::search_box;
 use crate::{
     browser::{self, theme},
     estate::estate,
+    present::presenting,
     ui::{self, Icon, verdicts, words},
 };
 
@@ -20,6 +21,7 @@ pub fn top_bar(is_loaded: Memo<bool>) -> AnyView {
             {move || is_loaded.get().then(search_box)}
             <span class="push"></span>
             {move || estate.loaded().map(|loaded| status(&loaded))}
+            {move || is_loaded.get().then(|| presenting().button())}
             {ui::icon_button(Icon::THEME, "Switch between light and dark", theme::toggle)}
         </header>
     }
@@ -32,7 +34,7 @@ fn status(loaded: &Loaded) -> AnyView {
     } else {
         loaded.name.clone()
     };
-    let coverage = &loaded.coverage;
+    let (estate, coverage) = (estate(), &loaded.coverage);
     let present = coverage.items.iter().filter(|item| item.state == CoverageState::Loaded).count();
     let badge = match coverage.gaps().count() {
         0 => verdicts::labelled(
@@ -52,7 +54,7 @@ fn status(loaded: &Loaded) -> AnyView {
         </div>
         {(open > 0).then(|| view! { <a href="#/import" class="badge unknown">{Icon::WARNING.view()}{format!("{open} to check")}</a> })}
         <a href="#/coverage">{badge}</a>
-        {file_button(Icon::PLUS, if loaded.is_demo { "Open files" } else { "Add files" }, "button", false)}
+        {ui::file_picker(Icon::PLUS, if loaded.is_demo { "Open files" } else { "Add files" }, "", move |files| estate.add(files))}
     }
     .into_any()
 }

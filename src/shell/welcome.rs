@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 
-use super::file_button;
 use crate::{
     estate::estate,
     keeping::Keeping,
@@ -29,8 +28,8 @@ pub fn welcome() -> AnyView {
                     "You can also paste a table."
                 </p>
                 <div class="toolbar">
-                    {file_button(Icon::FILE, "Choose files", "button primary", false)}
-                    {file_button(Icon::FOLDER, "Choose a folder", "button", true)}
+                    {ui::file_picker(Icon::FILE, "Choose files", "", move |files| estate.add(files))}
+                    {ui::folder_picker("Choose a folder", move |files| estate.add(files))}
                     {ui::button(Icon::MATRIX, "Open the demo", move || estate.open_demo())}
                     <a class="button" href="#/connect">{Icon::PLUG.view()}"Connect to a workspace"</a>
                 </div>

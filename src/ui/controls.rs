@@ -1,9 +1,14 @@
 //! Controls whose state is a parameter of the address, so that Back and reload keep it.
 
 use leptos::prelude::*;
+use web_sys::HtmlInputElement;
 
 use super::Icon;
-use crate::{address::Address, router::router};
+use crate::{
+    address::Address,
+    browser::files::{self, Given},
+    router::router,
+};
 
 pub fn filter(key: &'static str, label: &'static str) -> AnyView {
     let router = router();
@@ -52,6 +57,39 @@ pub fn tabs(tabs: Vec<(&'static str, &'static str)>) -> AnyView {
 pub fn button(icon: Icon, label: &'static str, on_click: impl Fn() + 'static) -> AnyView {
     let on_click: Box<dyn Fn()> = Box::new(on_click);
     view! { <button type="button" class="button" on:click=move |_| on_click()>{icon.view()}{label}</button> }.into_any()
+}
+
+/// A real file input, dressed as a button. `accept` lists file endings, and may be empty.
+pub fn file_picker(
+    icon: Icon,
+    label: &'static str,
+    accept: &'static str,
+    on_pick: impl Fn(Vec<Given>) + 'static,
+) -> AnyView {
+    picker(icon, label, Some(accept), Box::new(on_pick))
+}
+
+pub fn folder_picker(label: &'static str, on_pick: impl Fn(Vec<Given>) + 'static) -> AnyView {
+    picker(Icon::FOLDER, label, None, Box::new(on_pick))
+}
+
+fn picker(icon: Icon, label: &'static str, accept: Option<&'static str>, on_pick: Box<dyn Fn(Vec<Given>)>) -> AnyView {
+    let on_change = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        let given = files::listed(input.files());
+        input.set_value("");
+        if !given.is_empty() {
+            on_pick(given);
+        }
+    };
+    view! {
+        <label class="button">
+            {icon.view()}
+            {label}
+            <input class="unseen" type="file" multiple accept=accept prop:webkitdirectory=accept.is_none() on:change=on_change />
+        </label>
+    }
+    .into_any()
 }
 
 pub fn link_button(icon: Icon, label: &'static str, address: Address) -> AnyView {

@@ -31,6 +31,11 @@ impl Icon {
     pub const SEARCH: Self = Self("M7 11.5a4.5 4.5 0 1 0 0-9 4.5 4.5 0 0 0 0 9zM10.3 10.3L14 14");
     pub const CLOSE: Self = Self("M4 4l8 8M12 4l-8 8");
     pub const CHEVRON: Self = Self("M6 3.5L10.5 8 6 12.5");
+    pub const BACK: Self = Self("M10 3.5L5.5 8 10 12.5");
+    pub const UP: Self = Self("M3.5 10L8 5.5 12.5 10");
+    pub const SCREEN: Self = Self("M2 3h12v8H2zM8 11v2.5M5.5 13.5h5M7 5.5v3L9.5 7z");
+    pub const TICKED: Self = Self("M3 2.5h10v11H3zM5.5 8.2l1.8 1.8 3.2-3.7");
+    pub const EXIT: Self = Self("M8.5 2.5H3v11h5.5M6.5 8H14M11.5 5.5L14 8l-2.5 2.5");
     pub const DOWNLOAD: Self = Self("M8 2.5v8M4.5 7L8 10.5 11.5 7M3 13.5h10");
     pub const UPLOAD: Self = Self("M8 10.5v-8M4.5 6L8 2.5 11.5 6M3 13.5h10");
     pub const PLUS: Self = Self("M8 3v10M3 8h10");

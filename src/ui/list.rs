@@ -22,6 +22,27 @@ struct Screenful {
     rows: Vec<Vec<AnyView>>,
 }
 
+/// The row that a list's keys act on.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    pub place: RwSignal<usize>,
+    rows: Axis,
+}
+
+impl Default for Cursor {
+    fn default() -> Self {
+        Self { place: RwSignal::new(0), rows: Axis::new(ROW_PX, ROW_PX) }
+    }
+}
+
+impl Cursor {
+    pub fn go(self, place: usize) {
+        let place = place.min(self.rows.count.get_untracked().saturating_sub(1));
+        self.place.set(place);
+        self.rows.reveal(place);
+    }
+}
+
 impl List {
     /// Fills the rest of the page. `cells` gives one view for each column.
     pub fn view<T: Send + Sync + 'static, R: Request<Reply = Paged<T>>>(
@@ -30,10 +51,32 @@ impl List {
         cells: impl Fn(&T) -> Vec<AnyView> + Send + Sync + 'static,
     ) -> AnyView {
         let rows = Axis::new(ROW_PX, ROW_PX);
-        let span = rows.span();
-        let answer = ask(move || span.get().map(request));
         let filter = Memo::new(move |_| serde_json::to_string(&request(Span::default())).ok());
         Effect::new(move || filter.with(|_| rows.rewind()));
+        self.on_axis(rows, None, request, cells)
+    }
+
+    /// The arrow keys move a cursor, which goes back to the top only when `filter` changes.
+    pub fn view_with_cursor<T: Send + Sync + 'static, R: Request<Reply = Paged<T>>, F: Send + Sync + 'static>(
+        self,
+        cursor: Cursor,
+        filter: Memo<F>,
+        request: impl Fn(Span) -> R + Copy + Send + Sync + 'static,
+        cells: impl Fn(&T) -> Vec<AnyView> + Send + Sync + 'static,
+    ) -> AnyView {
+        Effect::new(move || filter.with(|_| cursor.go(0)));
+        self.on_axis(cursor.rows, Some(cursor), request, cells)
+    }
+
+    fn on_axis<T: Send + Sync + 'static, R: Request<Reply = Paged<T>>>(
+        self,
+        rows: Axis,
+        cursor: Option<Cursor>,
+        request: impl Fn(Span) -> R + Copy + Send + Sync + 'static,
+        cells: impl Fn(&T) -> Vec<AnyView> + Send + Sync + 'static,
+    ) -> AnyView {
+        let span = rows.span();
+        let answer = ask(move || span.get().map(request));
         Effect::new(move || rows.count.set(answer.get().map_or(0, |page| page.total)));
         let screenful = move || match answer.failure() {
             Some(failure) => Some(Err(failure.to_string())),
@@ -41,12 +84,13 @@ impl List {
                 .get()
                 .map(|page| Ok(Screenful { first: page.first, rows: page.items.iter().map(&cells).collect() })),
         };
-        self.frame(rows, answer.is_busy, Box::new(screenful))
+        self.frame(rows, cursor, answer.is_busy, Box::new(screenful))
     }
 
     fn frame(
         self,
         rows: Axis,
+        cursor: Option<Cursor>,
         is_busy: RwSignal<bool>,
         screenful: Box<dyn Fn() -> Option<Result<Screenful, String>> + Send + Sync>,
     ) -> AnyView {
@@ -57,7 +101,9 @@ impl List {
             None => ().into_any(),
             Some(Err(failure)) => only_cell(super::problem(failure)),
             Some(Ok(Screenful { rows, .. })) if rows.is_empty() => only_cell(super::empty(when_empty)),
-            Some(Ok(Screenful { first, rows })) => (first + 2..).zip(rows).map(row).collect_view().into_any(),
+            Some(Ok(Screenful { first, rows })) => {
+                (first..).zip(rows).map(|(place, cells)| row(place, cells, cursor)).collect_view().into_any()
+            }
         };
         let on_key = move |event: ev::KeyboardEvent| {
             let page = rows.fitting() as f64;
@@ -71,7 +117,10 @@ impl List {
                 _ => return,
             };
             event.prevent_default();
-            rows.scroll_by(step * ROW_PX);
+            match cursor {
+                Some(cursor) => cursor.go((cursor.place.get_untracked() as f64 + step) as usize),
+                None => rows.scroll_by(step * ROW_PX),
+            }
         };
         let total = move || match rows.count.get() {
             0 if is_busy.get() => "Loading…".to_owned(),
@@ -101,9 +150,11 @@ impl List {
     }
 }
 
-fn row((index, cells): (usize, Vec<AnyView>)) -> AnyView {
+fn row(place: usize, cells: Vec<AnyView>, cursor: Option<Cursor>) -> AnyView {
     let cells = cells.into_iter().map(|cell| view! { <div role="cell">{cell}</div> }).collect_view();
-    view! { <div role="row" aria-rowindex=index>{cells}</div> }.into_any()
+    let is_current = move || (cursor?.place.get() == place).then_some("true");
+    let choose = move |_| cursor.iter().for_each(|cursor| cursor.go(place));
+    view! { <div role="row" aria-rowindex=place + 2 aria-current=is_current on:click=choose>{cells}</div> }.into_any()
 }
 
 fn only_cell(content: AnyView) -> AnyView {

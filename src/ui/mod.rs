@@ -6,15 +6,17 @@ mod list;
 pub mod names;
 mod picker;
 mod scroller;
+mod take_away;
 pub mod verdicts;
 pub mod words;
 
-pub use controls::{button, choice, filter, icon_button, link_button, switch, tabs};
+pub use controls::{button, choice, file_picker, filter, folder_picker, icon_button, link_button, switch, tabs};
 pub use icon::Icon;
 use leptos::prelude::*;
-pub use list::List;
+pub use list::{Cursor, List};
 pub use picker::{object_picker, principal_picker};
 pub use scroller::{Axis, scroller};
+pub use take_away::take_away;
 
 /// A view that is patched whenever a signal that it reads changes.
 pub fn live(draw: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
@@ -93,4 +95,10 @@ pub fn card(title: &'static str, aside: impl Into<String>, content: AnyView) -> 
         </section>
     }
     .into_any()
+}
+
+/// Bars as well as a colour.
+pub fn severity(severity: grantmap_engine::findings::Severity) -> AnyView {
+    let class = format!("badge severity {severity}");
+    view! { <span class=class><span class="bars"></span>{words::capital(severity.keyword())}</span> }.into_any()
 }

@@ -7,6 +7,8 @@ mod company;
 mod hive;
 mod information_schema;
 mod previous;
+pub mod review;
+mod roster;
 mod scim;
 mod sheet;
 mod usage;
@@ -32,6 +34,7 @@ pub fn files() -> Vec<(&'static str, Vec<u8>)> {
     files.extend(workspace::files());
     files.push(("governance.sql", include_bytes!("governance.sql").to_vec()));
     files.push(usage::file());
+    files.push(roster::file());
     files
 }
 

@@ -5,9 +5,10 @@ use grantmap_engine::{
     ShiftFilter, ShiftKind, ShiftRow,
 };
 use grantmap_import::{Input, Options};
+use grantmap_model::Snapshot;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Paged, Refusal, Session, Span};
+use crate::{Answer, Paged, Refusal, Reviewing, Session, Span};
 
 pub(crate) struct Earlier {
     engine: Engine,
@@ -21,27 +22,40 @@ pub struct LoadEarlier {
     pub demo: bool,
 }
 
+/// No files means the demo's previous quarter.
+pub(crate) fn import_earlier(files: Option<Vec<Input>>) -> Result<Snapshot, Refusal> {
+    let is_demo = files.is_none();
+    let demo =
+        || grantmap_demo::previous_quarter().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)).collect();
+    let mut imported = grantmap_import::import(files.unwrap_or_else(demo), &Options::default())
+        .map_err(|error| Refusal::Explained(error.to_string()))?;
+    if let Some(question) = imported.questions.iter().find(|question| question.blocking) {
+        let remedy = "Load these files by themselves, answer there, save a snapshot, and compare with that.";
+        return Err(Refusal::Explained(format!("{}: {} {remedy}", question.file, question.text)));
+    }
+    if is_demo {
+        grantmap_demo::PREVIOUS_NAME.clone_into(&mut imported.snapshot.name);
+        imported.snapshot.taken_at = Some(grantmap_demo::PREVIOUS_TAKEN_AT.to_owned());
+    }
+    Ok(imported.snapshot)
+}
+
 impl Session {
-    pub fn load_earlier_json(&mut self, json: &str, mut files: Vec<Input>) -> Result<(), Refusal> {
+    pub fn load_earlier_json(&mut self, json: &str, files: Vec<Input>) -> Result<(), Refusal> {
         let LoadEarlier { demo } = serde_json::from_str(json)?;
-        if demo {
-            let demo = grantmap_demo::previous_quarter().into_iter();
-            files = demo.map(|(name, bytes)| Input::from_bytes(name, bytes)).collect();
-        }
-        let mut imported = grantmap_import::import(files, &Options::default())
-            .map_err(|error| Refusal::Explained(error.to_string()))?;
-        if let Some(question) = imported.questions.iter().find(|question| question.blocking) {
-            let remedy = "Load these files by themselves, answer there, save a snapshot, and compare with that.";
-            return Err(Refusal::Explained(format!("{}: {} {remedy}", question.file, question.text)));
-        }
-        if demo {
-            grantmap_demo::PREVIOUS_NAME.clone_into(&mut imported.snapshot.name);
-            imported.snapshot.taken_at = Some(grantmap_demo::PREVIOUS_TAKEN_AT.to_owned());
+        let mut snapshot = import_earlier((!demo).then_some(files))?;
+        if let Some(pseudonyms) = &mut self.pseudonyms {
+            snapshot = pseudonyms.get_mut().hide_snapshot(snapshot, &mut []);
         }
         self.earlier = None;
-        let engine = Engine::new(imported.snapshot);
+        let engine = Engine::new(snapshot);
         self.earlier = Some(Earlier { diff: Diff::new(&engine, &self.engine), engine });
+        self.reviewing.iter_mut().for_each(Reviewing::weigh_again);
         Ok(())
+    }
+
+    pub fn earlier_engine(&self) -> Option<&Engine> {
+        self.earlier.as_ref().map(|earlier| &earlier.engine)
     }
 
     /// From the earlier snapshot to the loaded one, if there is an earlier one.

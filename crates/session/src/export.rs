@@ -5,7 +5,7 @@ use std::io::Write;
 use grantmap_engine::{MatrixFilter, Sheet};
 use serde::{Deserialize, Serialize};
 
-use crate::{Access, ChangesSheet, FindingsExport, Refusal, Session, States};
+use crate::{Access, ChangesSheet, Concerns, FindingsExport, Refusal, ReviewExport, Session, States};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Export {
@@ -20,6 +20,8 @@ pub enum Export {
     Storage,
     Findings(FindingsExport),
     Changes(States, ChangesSheet),
+    Concerns(Concerns),
+    Review(ReviewExport),
 }
 
 impl Session {
@@ -38,6 +40,8 @@ impl Session {
             Export::Changes(states, sheet) => self.changes_sheet(states, *sheet)?,
             Export::Grants => engine.grants_sheet(),
             Export::Findings(list) => return list.write(self, out),
+            Export::Concerns(list) => return list.write(self, out),
+            Export::Review(part) => return part.write(self, out),
         };
         write_csv(sheet, out)
     }
@@ -45,6 +49,12 @@ impl Session {
     pub fn export_json(&self, json: &str, out: &mut dyn Write) -> Result<(), Refusal> {
         self.export(&serde_json::from_str(json)?, out)
     }
+}
+
+/// The words of a name, fit for a file's.
+pub fn file_stem(name: &str, otherwise: &str) -> String {
+    let words: Vec<_> = name.split(|char: char| !char.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { otherwise.to_owned() } else { words.join("-") }
 }
 
 pub(crate) fn write_csv(sheet: Sheet, out: &mut dyn Write) -> Result<(), Refusal> {

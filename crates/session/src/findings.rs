@@ -1,6 +1,6 @@
 //! Findings, and the lists of privileged principals and unusual accounts.
 
-use std::{cell::RefCell, io::Write, rc::Rc};
+use std::{io::Write, rc::Rc};
 
 use grantmap_engine::{
     Engine, ObjectRef, PrincipalId, PrincipalRef,
@@ -11,7 +11,7 @@ use grantmap_engine::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Paged, Refusal, Session, Span};
+use crate::{Answer, Paged, Refusal, Session, Span, last::Last};
 
 const MOST_EVIDENCE: usize = 30;
 const MOST_NAMED: usize = 2;
@@ -35,34 +35,18 @@ pub struct Checking {
 }
 
 impl Checking {
-    pub fn read(&self) -> Result<(Policy, Date), Refusal> {
+    pub fn read(&self, session: &Session) -> Result<(Policy, Date), Refusal> {
         let policy = match &self.policy {
             PolicyChoice::None => Policy::default(),
-            PolicyChoice::Demo => grantmap_demo::POLICY.parse()?,
-            PolicyChoice::Text(text) => text.parse()?,
+            PolicyChoice::Demo => session.shown(grantmap_demo::POLICY).parse()?,
+            PolicyChoice::Text(text) => session.shown(text).parse()?,
         };
-        Ok((policy, self.today.parse().map_err(<serde_json::Error as serde::de::Error>::custom)?))
+        Ok((policy, day(&self.today)?))
     }
 }
 
-/// The last value made, and what it was made from.
-pub(crate) struct Last<K, V>(RefCell<Option<(K, Rc<V>)>>);
-
-impl<K, V> Default for Last<K, V> {
-    fn default() -> Self {
-        Self(RefCell::new(None))
-    }
-}
-
-impl<K: Clone + PartialEq, V> Last<K, V> {
-    fn get(&self, key: &K, make: impl FnOnce() -> Result<V, Refusal>) -> Result<Rc<V>, Refusal> {
-        let value = match self.0.take().filter(|(known, _)| known == key) {
-            Some((_, value)) => value,
-            None => Rc::new(make()?),
-        };
-        self.0.replace(Some((key.clone(), value.clone())));
-        Ok(value)
-    }
+pub(crate) fn day(text: &str) -> Result<Date, Refusal> {
+    Ok(text.parse().map_err(<serde_json::Error as serde::de::Error>::custom)?)
 }
 
 #[derive(Default)]
@@ -76,7 +60,7 @@ pub(crate) struct Checked {
 impl Session {
     /// Findings go by the policy's sensitive tags and names, whatever another page last set.
     pub fn follow(&mut self, checking: &Checking) -> Result<Rc<Findings>, Refusal> {
-        let settings = checking.read()?.0.sensitive.unwrap_or_default();
+        let settings = checking.read(self)?.0.sensitive.unwrap_or_default();
         if *self.engine.sensitivity_settings() != settings {
             self.engine.set_sensitivity_settings(settings);
         }
@@ -85,7 +69,7 @@ impl Session {
 
     fn findings(&self, checking: &Checking) -> Result<Rc<Findings>, Refusal> {
         self.checked.findings.get(checking, || {
-            let (policy, today) = checking.read()?;
+            let (policy, today) = checking.read(self)?;
             Ok(self.engine.findings(&policy, Scope::Everything, today))
         })
     }
@@ -226,7 +210,7 @@ pub struct AccountList {
 impl AccountList {
     fn with<T>(&self, session: &Session, then: impl FnOnce(Vec<&Account>) -> T) -> Result<T, Refusal> {
         let all = session.checked.accounts.get(&self.checking, || {
-            let (policy, today) = self.checking.read()?;
+            let (policy, today) = self.checking.read(session)?;
             Ok(session.engine.accounts(policy.unused_days(), today))
         })?;
         let fits = fitting(&session.engine, &self.text);

@@ -9,6 +9,7 @@ mod explain;
 mod export;
 mod findings;
 mod imports;
+mod last;
 mod load;
 mod matrix;
 mod objects;
@@ -16,27 +17,36 @@ mod overview;
 mod paging;
 mod pictures;
 mod principals;
+mod pseudonyms;
+mod review;
 mod sensitive;
+mod staff;
 mod storage;
 mod what_if;
 pub mod wire;
 
-use std::io;
+use std::{cell::RefCell, io};
 
 use grantmap_engine::{Engine, LookupError, Matrix, WhatIf, WhatIfError, WidestSearch};
-use grantmap_import::Question;
+use grantmap_import::{Question, Roster};
 use grantmap_model::ObjectId;
+use grantmap_review::Pseudonyms;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use crate::{
     access::*, changes::*, explain::*, export::*, findings::*, imports::*, load::*, matrix::*, objects::*, overview::*,
-    paging::*, pictures::*, principals::*, sensitive::*, storage::*, what_if::*,
+    paging::*, pictures::*, principals::*, pseudonyms::*, review::*, sensitive::*, staff::*, storage::*, what_if::*,
 };
 
 /// One loaded estate, and what is remembered between requests to make scrolling cheap.
 pub struct Session {
     engine: Engine,
     questions: Vec<Question>,
+    rosters: Vec<Roster>,
+    staff: last::Last<Staffing, Matched>,
+    reviewing: Option<Reviewing>,
+    /// Present if the engine's facts have pseudonyms in place of people's names.
+    pseudonyms: Option<RefCell<Pseudonyms>>,
     matrix: Matrix,
     checked: Checked,
     leaks: Option<(Leaks, Paged<grantmap_engine::RawExposure>)>,
@@ -58,6 +68,12 @@ pub enum Refusal {
     Policy(#[from] grantmap_engine::findings::PolicyError),
     #[error(transparent)]
     WhatIf(#[from] WhatIfError),
+    #[error("No review is open.")]
+    NoReview,
+    #[error("The review cannot be opened: {0}.")]
+    ReviewFile(#[from] grantmap_review::FileError),
+    #[error("A review records real names, so it cannot be changed while pseudonyms are on.")]
+    Pseudonymous,
     #[error("{0}")]
     Explained(String),
     #[error("There is no request named “{0}”.")]
@@ -105,8 +121,11 @@ requests! {
     AboutLocation,
     AboutCause,
     AboutFinding,
+    AboutItem,
     AboutObject,
     AboutPrincipal,
+    AboutReview,
+    AboutRoster,
     Access,
     AccountList,
     Affected,
@@ -116,12 +135,15 @@ requests! {
     Columns,
     Compare,
     Compose,
+    Concerns,
     Copies,
+    DemoReview,
     Differences,
     Draw,
     Explain,
     FindingCounts,
     FindingList,
+    FollowUps,
     Grants,
     Groups,
     Hubs,
@@ -133,17 +155,24 @@ requests! {
     MatrixWindow,
     Members,
     Objects,
+    OpenReview,
     Overview,
     Principals,
     PrivilegedList,
     Propose,
+    ReviewItems,
+    ReviewLog,
+    Revocations,
+    Reword,
     Schema,
     Search,
     SensitiveColumns,
     Shifts,
+    StartReview,
     SuggestPrincipals,
     TrySql,
     ViewAs,
     TablesAt,
+    TakeStep,
     WidestAccess,
 }

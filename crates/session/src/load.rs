@@ -2,6 +2,7 @@
 
 use grantmap_engine::{Coverage, Engine, Matrix};
 use grantmap_import::{Imported, Input, Options, Problem, RecipeInfo};
+use grantmap_review::Pseudonyms;
 use serde::{Deserialize, Serialize};
 
 use crate::{Refusal, Session};
@@ -12,12 +13,15 @@ pub struct Load {
     /// Read the demo's files too.
     pub demo: bool,
     pub options: Options,
+    /// If there is one, people get the pseudonyms of this key.
+    pub pseudonym_key: Option<String>,
 }
 
 /// What every screen shows about the estate.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Loaded {
     pub is_demo: bool,
+    pub has_pseudonyms: bool,
     /// Empty if no file names it.
     pub name: String,
     pub taken_at: Option<String>,
@@ -39,16 +43,23 @@ impl Session {
         if load.demo {
             files.extend(grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)));
         }
-        let Imported { mut snapshot, questions } = grantmap_import::import(files, &load.options)
+        let Imported { mut snapshot, mut questions, mut rosters } = grantmap_import::import(files, &load.options)
             .map_err(|error| Rejected { problems: error.problems, recipes: grantmap_import::recipes() })?;
         if load.demo {
             grantmap_demo::NAME.clone_into(&mut snapshot.name);
             snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
         }
+        let mut pseudonyms = load.pseudonym_key.as_deref().map(Pseudonyms::new);
+        if let Some(pseudonyms) = &mut pseudonyms {
+            snapshot = pseudonyms.hide_snapshot(snapshot, &mut rosters);
+            // They quote files and names, and their answers would be of no use without those.
+            questions.clear();
+        }
         let engine = Engine::new(snapshot);
         let snapshot = engine.snapshot();
         let loaded = Loaded {
             is_demo: load.demo,
+            has_pseudonyms: pseudonyms.is_some(),
             name: snapshot.name.clone(),
             taken_at: snapshot.taken_at.clone(),
             sources: snapshot.sources.len(),
@@ -60,6 +71,10 @@ impl Session {
             Self {
                 engine,
                 questions,
+                rosters,
+                staff: Default::default(),
+                reviewing: None,
+                pseudonyms: pseudonyms.map(Into::into),
                 matrix: Matrix::default(),
                 checked: Default::default(),
                 leaks: None,

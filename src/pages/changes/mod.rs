@@ -8,11 +8,9 @@ pub mod what_if;
 use grantmap_engine::CoverageChange;
 use grantmap_session::{Changed, Changes, ChangesSheet, States};
 use leptos::prelude::*;
-use web_sys::HtmlInputElement;
 
 use crate::{
     ask::ask,
-    browser::files,
     estate::estate,
     router::router,
     ui::{self, Icon, words},
@@ -44,8 +42,7 @@ pub fn page() -> AnyView {
         (_, Some(true), _) => comparison(changed),
         _ => changed.show(|_| ().into_any()),
     };
-    let actions =
-        ui::live(move || (state.get().1 == Some(true)).then(|| pick("Another earlier snapshot", false)).into_any());
+    let actions = ui::live(move || (state.get().1 == Some(true)).then(|| pick("Another earlier snapshot")).into_any());
     (
         ui::heading("Changes", "Who gained or lost access since an earlier snapshot, and why.", actions),
         ui::afresh(state, content),
@@ -53,28 +50,13 @@ pub fn page() -> AnyView {
         .into_any()
 }
 
-fn pick(label: &'static str, is_for_folder: bool) -> AnyView {
+fn pick(label: &'static str) -> AnyView {
     let estate = estate();
-    let on_change = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        let given = files::listed(input.files());
-        input.set_value("");
-        if !given.is_empty() {
-            estate.compare_with(given);
-        }
-    };
-    view! {
-        <label class="button">
-            {if is_for_folder { Icon::FOLDER } else { Icon::FILE }.view()}
-            {label}
-            <input class="unseen" type="file" multiple prop:webkitdirectory=is_for_folder on:change=on_change />
-        </label>
-    }
-    .into_any()
+    ui::file_picker(Icon::FILE, label, "", move |files| estate.compare_with(files))
 }
 
 fn invitation(is_demo: bool) -> AnyView {
-    let router = router();
+    let (estate, router) = (estate(), router());
     let demo = is_demo.then(|| {
         view! { <button type="button" class="button primary" on:click=move |_| router.amend("earlier", "demo")>"Compare with the previous quarter"</button> }
     });
@@ -83,7 +65,7 @@ fn invitation(is_demo: bool) -> AnyView {
             {Icon::CHANGES.view()}
             <h2>"Drop the earlier snapshot here"</h2>
             <p class="muted">"A saved snapshot, or that time's exports. It is compared by name with what is loaded now, and stays on this machine."</p>
-            <div class="toolbar">{demo}{pick("Choose earlier files", false)}{pick("Choose an earlier folder", true)}</div>
+            <div class="toolbar">{demo}{pick("Choose earlier files")}{ui::folder_picker("Choose an earlier folder", move |files| estate.compare_with(files))}</div>
         </section>
     }
     .into_any()

@@ -2,16 +2,13 @@
 
 use grantmap_engine::{PrincipalRef, ShiftKind};
 use grantmap_session::{Affected, Paged, Span, States, Tried, TrySql};
-use leptos::{ev, prelude::*, task::spawn_local};
-use wasm_bindgen_futures::JsFuture;
+use leptos::{ev, prelude::*};
 
 use super::{lists, picker::picker, proposals::proposals};
 use crate::{
     ask::{Answer, ask},
-    browser::{self, files},
-    estate::{Estate, estate},
     router::router,
-    ui::{self, Icon, names, words},
+    ui::{self, names, words},
 };
 
 const EXAMPLE: &str =
@@ -57,54 +54,19 @@ pub fn page() -> AnyView {
             <form class="card" on:submit=submit>
                 <header>
                     <h2>"SQL"</h2>
-                    {take_away(typed.into(), ["Copy the SQL", "Download the SQL"], "change.sql")}
+                    {ui::take_away(typed.into(), ["Copy the SQL", "Download the SQL"], "change.sql")}
                     <button class="button primary" title="Ctrl+Enter">"Try it"</button>
                 </header>
                 <textarea aria-label="SQL" placeholder=EXAMPLE spellcheck="false" prop:value=typed on:input=move |event| typed.set(event_target_value(&event)) on:keydown=on_key></textarea>
             </form>
             <section class="card">
-                <header><h2>"Undo"</h2>{take_away(undo, ["Copy the undo script", "Download the undo script"], "undo.sql")}</header>
+                <header><h2>"Undo"</h2>{ui::take_away(undo, ["Copy the undo script", "Download the undo script"], "undo.sql")}</header>
                 <textarea aria-label="Undo script" readonly placeholder="The statements that put grants, owners and memberships back." prop:value=undo></textarea>
             </section>
         </div>
         {ui::afresh(has_result, result)}
     }
     .into_any()
-}
-
-fn take_away(
-    text: Signal<String>,
-    [copy_label, download_label]: [&'static str; 2],
-    file_name: &'static str,
-) -> AnyView {
-    let estate = estate();
-    let whole = move || format!("{}\n", text.get_untracked().trim_end());
-    let download = move || {
-        if let Err(error) = files::named(file_name, &whole().into()).and_then(|file| files::download(&file)) {
-            estate.notices.problem(&format!("{file_name} was not written"), browser::describe(&error));
-        }
-    };
-    view! {
-        <span class="push" class:unready=move || text.read().trim().is_empty()>
-            {ui::icon_button(Icon::COPY, copy_label, move || copy(estate, whole()))}
-            {ui::icon_button(Icon::DOWNLOAD, download_label, download)}
-        </span>
-    }
-    .into_any()
-}
-
-fn copy(estate: Estate, text: String) {
-    if !window().is_secure_context() {
-        return estate
-            .notices
-            .problem("Nothing was copied", "Browsers allow that only over HTTPS. Select the text and copy it.");
-    }
-    spawn_local(async move {
-        match JsFuture::from(window().navigator().clipboard().write_text(&text)).await {
-            Ok(_) => estate.notices.done("Copied."),
-            Err(error) => estate.notices.problem("Nothing was copied", browser::describe(&error)),
-        }
-    });
 }
 
 fn result(tried: Answer<Tried>, sql: Memo<String>) -> AnyView {

@@ -7,13 +7,12 @@ use grantmap_engine::{
 use grantmap_session::AboutFinding;
 use leptos::{ev, prelude::*};
 
-use super::severity;
 use crate::{
     ask::ask,
     browser,
     estate::estate,
     router::router,
-    ui::{self, Icon, names, words},
+    ui::{self, Icon, names, severity, words},
 };
 
 pub fn detail() -> AnyView {

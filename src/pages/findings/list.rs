@@ -4,12 +4,12 @@ use grantmap_engine::findings::{FindingFilter, FindingRow, Rule, Severity};
 use grantmap_session::{Counted, FindingCounts, FindingList, FindingsExport, Span};
 use leptos::prelude::*;
 
-use super::{detail::detail, export, severity};
+use super::{detail::detail, export};
 use crate::{
     ask::ask,
     estate::estate,
     router::{Router, router},
-    ui::{self, List, names, words},
+    ui::{self, List, names, severity, words},
 };
 
 pub fn findings(accepted: bool) -> AnyView {

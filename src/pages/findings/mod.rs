@@ -4,16 +4,13 @@ mod detail;
 mod list;
 mod rosters;
 
-use grantmap_engine::findings::Severity;
 use grantmap_session::{Export, FindingsExport};
 use leptos::prelude::*;
-use web_sys::HtmlInputElement;
 
 use crate::{
-    browser::files,
     estate::estate,
     router::router,
-    ui::{self, Icon, words},
+    ui::{self, Icon},
 };
 
 pub fn page() -> AnyView {
@@ -33,11 +30,6 @@ pub fn page() -> AnyView {
 
 fn policy() -> AnyView {
     let estate = estate();
-    let on_change = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        estate.use_policy(files::listed(input.files()));
-        input.set_value("");
-    };
     let in_use = move || match estate.policy.get() {
         Some((name, _)) => {
             (ui::text(name), ui::icon_button(Icon::CLOSE, "Remove the policy", move || estate.policy.set(None)))
@@ -46,15 +38,8 @@ fn policy() -> AnyView {
         None if estate.loaded().is_some_and(|loaded| loaded.is_demo) => ui::muted("The demo's policy"),
         None => ui::muted("Built-in rules only"),
     };
-    view! {
-        {ui::live(in_use)}
-        <label class="button" title="A TOML file with your own rules and accepted exceptions. You can drop it here too.">
-            {Icon::UPLOAD.view()}
-            "Choose a policy"
-            <input class="unseen" type="file" accept=".toml" on:change=on_change />
-        </label>
-    }
-    .into_any()
+    (ui::live(in_use), ui::file_picker(Icon::UPLOAD, "Choose a policy", ".toml", move |files| estate.use_policy(files)))
+        .into_any()
 }
 
 fn export(name: &'static str, list: impl Fn() -> FindingsExport + 'static) -> AnyView {
@@ -63,10 +48,4 @@ fn export(name: &'static str, list: impl Fn() -> FindingsExport + 'static) -> An
         estate.download(Export::Findings(untrack(&list)), format!("{name}.csv"));
     });
     view! { <span class="push">{button}</span> }.into_any()
-}
-
-/// Bars as well as a colour.
-fn severity(severity: Severity) -> AnyView {
-    let class = format!("badge severity {severity}");
-    view! { <span class=class><span class="bars"></span>{words::capital(severity.keyword())}</span> }.into_any()
 }

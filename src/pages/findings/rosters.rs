@@ -26,6 +26,7 @@ pub fn privileged() -> AnyView {
     view! {
         <div class="toolbar">
             {ui::filter("q", "Filter by principal or member")}
+            <a href="#/review?flag=privileged">"Their justifications, in the review"</a>
             {export("privileged", move || FindingsExport::Privileged(request(Span::default())))}
         </div>
         {list.view(request, role_cells)}
