@@ -188,6 +188,12 @@ impl Outcome {
         }
     }
 
+    /// Free of branches, so that a loop over everyone runs many at a time.
+    #[inline]
+    pub(crate) fn is_direct(self, verdict: Verdict) -> bool {
+        self.0 & Self::bit(Route::Direct, verdict) != 0
+    }
+
     pub fn routes(self) -> impl Iterator<Item = (Route, Verdict)> {
         Route::ALL.iter().filter_map(move |&route| Some((route, self.on(route)?)))
     }

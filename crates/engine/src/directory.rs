@@ -325,6 +325,11 @@ fn mentions(snapshot: &Snapshot) -> Vec<(Sym, Realm)> {
     found.extend(
         snapshot.delegations.iter().flat_map(|role| [role.holder, role.target]).map(|name| (name, Realm::Account)),
     );
+    for (key, realm) in
+        [(AttributeKey::NamedInAccount, Realm::Account), (AttributeKey::NamedInWorkspace, Realm::Workspace)]
+    {
+        found.extend(snapshot[ObjectId::METASTORE].attributes_of(key).map(|named| (named.value, realm)));
+    }
     let generated = found.iter().filter_map(|&(name, _)| generated_for(&snapshot[name]));
     // Mounts are open to the workspace's users, whether or not a fact names that group (FA-1).
     let stood_for: Vec<_> = generated.chain(has_mounts.then_some(names::WORKSPACE_USERS)).collect();

@@ -66,7 +66,7 @@ impl Engine {
 
     /// Grants as recorded, each once, in tree order.
     pub fn grants_sheet(&self) -> Sheet<'_> {
-        let rows = self.snapshot.object_ids().flat_map(move |id| {
+        let rows = self.snapshot.object_ids().filter(|&id| !self.is_stand_in(id)).flat_map(move |id| {
             self.grants_on(id).map(move |grant| {
                 vec![
                     self.snapshot[grant.principal].into(),

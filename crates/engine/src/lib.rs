@@ -20,6 +20,7 @@
 //! | What changed between two snapshots | [`Diff::new`], then [`Diff::view`] |
 //! | What a change would do | [`Engine::what_if`], [`Engine::propose`]; [`Script::of`] for its SQL |
 //! | What could be revoked, and whether it was | [`Engine::weighed_entitlements`], [`Engine::revocation`], [`Engine::remains`] |
+//! | The facts of some objects alone | [`Cut::new`], then [`Cut::snapshot`] |
 //! | What was and was not loaded | [`Engine::coverage`] |
 
 #[macro_use]
@@ -30,6 +31,7 @@ mod phrase;
 mod census;
 mod change;
 mod coverage;
+mod cut;
 mod diff;
 mod directory;
 mod entitlements;
@@ -40,6 +42,7 @@ mod export;
 mod exposure;
 pub mod findings;
 mod graph;
+mod head_count;
 mod lineage;
 mod lookup;
 mod matrix;
@@ -65,6 +68,7 @@ pub use crate::{
     census::Progress,
     change::{Change, Member, Privilege, Script, Securable, rehearsal},
     coverage::{Coverage, CoverageItem, CoverageState},
+    cut::Cut,
     diff::{
         Cause, CauseId, CauseKind, ColumnChange, ColumnEffect, CoverageChange, Diff, DiffSummary, DiffView, Impact,
         Shift, ShiftFilter, ShiftKind, ShiftRow, Spread,

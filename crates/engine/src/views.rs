@@ -101,7 +101,7 @@ impl Engine {
         sources
     }
 
-    fn direct_sources(&self, id: ObjectId, tables: &mut Vec<ObjectId>, functions: &mut Vec<ObjectId>) {
+    pub(crate) fn direct_sources(&self, id: ObjectId, tables: &mut Vec<ObjectId>, functions: &mut Vec<ObjectId>) {
         for link in self.snapshot[id].details().links.iter().filter(|link| link.kind == LinkKind::Dependency) {
             match self.snapshot[link.source].kind {
                 ObjectKind::Table => tables.push(link.source),

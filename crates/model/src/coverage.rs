@@ -31,6 +31,13 @@ pub struct Source {
 }
 
 impl Source {
+    /// Starts the note that says who read the source from a workspace, with which rights, and when.
+    pub const COLLECTED_BY: &str = "Collected by ";
+
+    pub fn collector(&self) -> Option<&String> {
+        self.notes.first().filter(|note| note.starts_with(Self::COLLECTED_BY))
+    }
+
     pub fn skip(&mut self, row: u32, reason: &str) {
         match self.skipped.iter_mut().find(|skipped| skipped.reason == reason) {
             Some(skipped) => skipped.rows += 1,

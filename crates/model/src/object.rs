@@ -219,6 +219,14 @@ pub enum AttributeKey {
     PlainSecret,
     /// On the metastore: the resource id of an Azure storage account. There may be several.
     StorageAccount,
+    /// On the metastore: an object that the snapshot was cut to. There may be several.
+    Scope,
+    /// The object is outside that scope, and is here under another name because answers inside depend on it.
+    StandIn,
+    /// On the metastore of a cut snapshot: a principal that no list holds. There may be several.
+    NamedInAccount,
+    /// The same, for a name that was met in the workspace rather than in Unity Catalog.
+    NamedInWorkspace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -9,6 +9,7 @@ mod parse;
 mod passage;
 mod policy;
 mod references;
+mod reword;
 mod script;
 
 pub use analysis::{Analyzer, Derivation, Flow, Returned};
@@ -19,4 +20,5 @@ pub use parse::QueryError;
 pub use passage::{Form, Kept, Passage};
 pub use policy::tag_condition;
 pub use references::{Reference, References, body_references, references};
+pub use reword::{Piece, is_sql_word, reword};
 pub use script::{NotebookError, Refusal, SCRIPT_RECIPE, Script, is_script, run_scripts};

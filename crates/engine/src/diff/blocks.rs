@@ -125,6 +125,16 @@ impl<'a> Search<'a> {
         let mut blocks = self.by_rights(family.clone());
         blocks.extend(self.through_others(family.clone()));
         blocks.extend(self.through_files(family));
+        self.without_stand_ins(blocks)
+    }
+
+    /// Too little of a stand-in is there to say who reaches it.
+    pub fn without_stand_ins(&self, mut blocks: Vec<Block>) -> Vec<Block> {
+        let stand_ins = &self.view.diff.objects.stand_ins;
+        for block in blocks.iter_mut().filter(|_| !stand_ins.is_empty()) {
+            block.objects = block.objects.iter().copied().filter(|&object| !stand_ins.contains(object)).collect();
+        }
+        blocks.retain(|block| !block.objects.is_empty());
         blocks
     }
 

@@ -32,7 +32,7 @@ pub use self::{
     rows::{Shift, ShiftFilter, ShiftRow},
     structure::{ColumnChange, ColumnEffect, CoverageChange},
 };
-use crate::Engine;
+use crate::{Engine, graph::Holding};
 
 const OLD: usize = 0;
 const NEW: usize = 1;
@@ -201,7 +201,7 @@ impl Diff {
             leads.extend(self.personas.concerned(&block));
             tallies[block.cause as usize].add(&search.without_takers(block));
         }
-        self.as_others = search.as_others(&leads);
+        self.as_others = search.without_stand_ins(search.as_others(&leads));
         self.as_others.iter().for_each(|block| tallies[block.cause as usize].add(block));
         for tally in &tallies {
             for effect in 0..ShiftKind::ALL.len() {
@@ -209,10 +209,19 @@ impl Diff {
                 self.total.who[effect] |= &tally.who[effect];
             }
         }
-        // These follow from other facts, so they are worth naming only where nothing else explains a row.
+        // What follows from other facts, or is about a stand-in, is worth naming only where it explains a row.
         let is_telling = |&id: &u32| {
-            !matches!(self.facts[id as usize], Fact::Setting(_) | Fact::Way(..) | Fact::Leap { .. })
-                || tallies[id as usize].rows(None) > 0
+            let stands_alone = match self.facts[id as usize] {
+                Fact::Setting(_) | Fact::Way(..) | Fact::Leap { .. } => false,
+                Fact::Holding(side, Holding { object, .. }) | Fact::Object(side, object) => {
+                    !engines[side].is_stand_in(object)
+                }
+                Fact::Owner(object) | Fact::Guards(object) | Fact::View(object) => {
+                    !self.objects.stand_ins.contains(object)
+                }
+                Fact::Membership(..) | Fact::Principal(..) | Fact::Status(_) => true,
+            };
+            stands_alone || tallies[id as usize].rows(None) > 0
         };
         self.ranked = (0..self.facts.len() as u32).filter(is_telling).collect();
         self.ranked.sort_by_key(|&id| {

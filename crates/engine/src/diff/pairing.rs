@@ -155,6 +155,8 @@ pub(super) struct Objects {
     pub families: Vec<Range<u32>>,
     /// How many objects each state has that the other's sources would not have shown.
     pub unseen: [usize; 2],
+    /// In snapshots that were cut to a scope, what is outside it.
+    pub stand_ins: RoaringBitmap,
     /// The kinds of which a state has an object with an owner, which only a list of them tells.
     listed: [HashSet<ObjectKind>; 2],
 }
@@ -167,6 +169,7 @@ impl Objects {
             numbers: engines.map(|engine| vec![UNPAIRED; engine.snapshot.objects.len()]),
             families: Vec::new(),
             unseen: [0; 2],
+            stand_ins: RoaringBitmap::new(),
             listed: engines.map(|engine| {
                 let unlisted = engine.snapshot.objects.iter().filter(|it| has_no_list_topic(it.kind));
                 unlisted.filter(|it| !it.attribute(AttributeKey::Owner).is_empty()).map(|it| it.kind).collect()
@@ -176,6 +179,7 @@ impl Objects {
         let mut next = 0;
         while let Some(&parent) = objects.pairs.get(next) {
             let (side, id) = latest(parent);
+            objects.stand_ins.extend(engines[side].is_stand_in(id).then_some(next as u32));
             if matches!(
                 engines[side].snapshot[id].kind,
                 ObjectKind::Metastore | ObjectKind::Catalog | ObjectKind::Schema

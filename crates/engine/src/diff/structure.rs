@@ -43,7 +43,7 @@ pub(super) type ChangedColumn = (u32, Pair<usize>);
 pub(super) fn changed_columns(engines: [&Engine; 2], objects: &Objects) -> Vec<ChangedColumn> {
     let mut changed = Vec::new();
     for (number, &pair) in (0..).zip(&objects.pairs) {
-        let [Some(old), Some(new)] = pair else { continue };
+        let ([Some(old), Some(new)], false) = (pair, objects.stand_ins.contains(number)) else { continue };
         let ids = [old, new];
         let columns = SIDES.map(|side| &engines[side].snapshot[ids[side]].columns);
         let name = |side: usize, at: usize| &engines[side].snapshot[columns[side][at].name];

@@ -77,7 +77,7 @@ impl Words {
 
 impl SensitivitySettings {
     /// What a tag says of its column's sensitivity, if anything.
-    pub(super) fn tag_says(&self, key: &str, value: &str) -> Option<bool> {
+    pub(crate) fn tag_says(&self, key: &str, value: &str) -> Option<bool> {
         let names_it = |words: Words| self.tag_keys.iter().any(|pattern| words.holds(pattern));
         let is_harmless =
             |text: &str| self.harmless_values.iter().any(|it| it.eq_ignore_ascii_case(&text.replace(['-', ' '], "_")));
@@ -85,10 +85,15 @@ impl SensitivitySettings {
     }
 
     pub(super) fn suspects(&self, name: &str) -> bool {
+        self.pattern_of(name).is_some()
+    }
+
+    /// The pattern by which a name is suspected.
+    pub(crate) fn pattern_of(&self, name: &str) -> Option<&str> {
         let words = Words::of(name);
         let first = &words.letters[..words.starts.get(1).copied().unwrap_or(0)];
-        let ends_name = |pattern: &String| words.after(pattern).any(|rest| NEUTRAL_ENDINGS.contains(&rest));
-        !HARMLESS_STARTS.contains(&first) && self.name_patterns.iter().any(ends_name)
+        let ends_name = |pattern: &&str| words.after(pattern).any(|rest| NEUTRAL_ENDINGS.contains(&rest));
+        self.name_patterns.iter().map(String::as_str).find(ends_name).filter(|_| !HARMLESS_STARTS.contains(&first))
     }
 }
 

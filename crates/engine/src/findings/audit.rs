@@ -111,6 +111,7 @@ pub(super) struct Audit<'a> {
     pub today: Date,
     pub people: People<'a>,
     pub excuses: Excuses<'a>,
+    is_cut: bool,
     places: HashMap<Key, u32>,
     found: Vec<Finding>,
     notes: Vec<Note>,
@@ -125,6 +126,7 @@ impl<'a> Audit<'a> {
             today,
             people: People::new(engine),
             excuses: Excuses::new(engine, policy, today),
+            is_cut: engine.is_cut(),
             places: HashMap::default(),
             found: Vec::new(),
             notes: Vec::new(),
@@ -135,6 +137,9 @@ impl<'a> Audit<'a> {
     /// True if an exception excuses the case.
     pub fn report(&mut self, charge: Charge, case: impl Into<Case>) -> bool {
         let (Charge { rule, is_certain, principal, cause, .. }, case) = (charge, case.into());
+        if self.is_cut && !self.is_about_scope(rule, &case) {
+            return false;
+        }
         let severity = self.policy.severities.get(&rule).copied().unwrap_or(charge.severity);
         let column = if let Cause::Note(at) = cause { self.notes[at as usize].column.as_deref() } else { None };
         let exception = self.excuses.find(&charge, &case, column);
@@ -149,6 +154,15 @@ impl<'a> Audit<'a> {
         finding.severity = finding.severity.max(severity);
         finding.cases.push(case);
         exception.is_some()
+    }
+
+    /// A mount stands in only if it opens files in scope. An exception may be for findings that were cut away.
+    fn is_about_scope(&self, rule: Rule, case: &Case) -> bool {
+        match rule {
+            Rule::OpenMount => true,
+            Rule::UnusedException => false,
+            _ => case.object.is_none_or(|id| !self.engine.is_stand_in(id)),
+        }
     }
 
     /// The cases reported so far under a rule.

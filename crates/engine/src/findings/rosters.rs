@@ -58,7 +58,8 @@ impl Account {
 impl Engine {
     /// Admins, owners, and holders of `MANAGE` or `ALL PRIVILEGES`: by role, then principal.
     pub fn privileged(&self) -> Vec<Privileged> {
-        let holdings = self.snapshot.object_ids().flat_map(|id| self.graph.holdings_on(id));
+        let holdings =
+            self.snapshot.object_ids().filter(|&id| !self.is_stand_in(id)).flat_map(|id| self.graph.holdings_on(id));
         let mut roles: Vec<_> =
             holdings.filter_map(|holding| Some((self.role(holding)?, holding.holder, holding.object))).collect();
         // The workspace's admins are privileged whether or not there are Hive tables for them to reach.

@@ -4,13 +4,13 @@ use foldhash::HashMap;
 
 /// Every place in a cloud is beneath this one.
 pub(super) const CLOUD: &str = "cloud";
-pub(super) const AZURE: &str = "cloud/azure";
+pub(crate) const AZURE: &str = "cloud/azure";
 /// The workspace's own storage, and whatever is mounted where no loaded mount explains it.
-pub(super) const DBFS: &str = "dbfs";
-pub(super) const UNLISTED_MOUNTS: &str = "dbfs/mnt";
+pub(crate) const DBFS: &str = "dbfs";
+pub(crate) const UNLISTED_MOUNTS: &str = "dbfs/mnt";
 
 /// `cloud/azure/ACCOUNT/CONTAINER/…`, `cloud/s3/BUCKET/…`, `cloud/gs/BUCKET/…` or `dbfs/…`.
-pub(super) fn place(address: &str) -> Option<String> {
+pub(crate) fn place(address: &str) -> Option<String> {
     let address = address.trim().replace("%20", " ");
     let (scheme, rest) =
         address.split_once(':').unwrap_or(("dbfs", address.strip_prefix("/dbfs/").unwrap_or(&address)));
@@ -40,7 +40,7 @@ fn joined(mut place: String, path: &str) -> String {
 }
 
 /// The place itself, then each one above it.
-pub(super) fn lineal(place: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lineal(place: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(place), |place| Some(place.rsplit_once('/')?.0))
 }
 
@@ -62,7 +62,7 @@ pub(super) fn container(place: &str) -> &str {
 }
 
 /// An address that people know it by.
-pub(super) fn display(place: &str) -> String {
+pub(crate) fn display(place: &str) -> String {
     match place.split('/').collect::<Vec<_>>()[..] {
         [root, ref path @ ..] if root.starts_with(DBFS) => format!("{root}:/{}", path.join("/")),
         [_, "azure"] => "any Azure storage".to_owned(),

@@ -3,7 +3,7 @@
 //! A way is open to whoever meets its needs, which are ordinary verdicts on a cluster, a secret scope or the like. In
 //! the graph, its source object opens places, and a place stores tables.
 
-mod address;
+pub(crate) mod address;
 mod build;
 mod locations;
 mod wording;
@@ -113,6 +113,11 @@ pub(crate) struct Storage {
 }
 
 impl Engine {
+    /// Where a table's or a volume's files are, behind any mount.
+    pub(crate) fn stored_place(&self, id: ObjectId) -> Option<&str> {
+        self.storage.stored.get(&id).map(|stored| &*stored.place)
+    }
+
     fn admits(&self, admits: Admits, table: ObjectId) -> bool {
         let is_hive = self.settings.of(table).shape.hive;
         let stored = || self.storage.stored.get(&table);

@@ -61,7 +61,7 @@ impl Workspaces {
         let source = Source {
             name: format!("{}: {}", heading.workspace, heading.asked),
             recipe: "no rows".to_owned(),
-            notes: vec![format!("Collected by {} ({rights}) at {when}.", heading.collected_by)],
+            notes: vec![format!("{}{} ({rights}) at {when}.", Source::COLLECTED_BY, heading.collected_by)],
             ..source
         };
         let mut facts =

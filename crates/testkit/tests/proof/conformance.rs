@@ -52,6 +52,14 @@ fn engine_for(file: &CaseFile, case: &Case) -> Result<Engine, String> {
     imported(files.chain([("facts.json", saved(&snapshot))])).map(Engine::new)
 }
 
+/// Each case's estate, with what the case says.
+pub fn estates() -> Vec<(String, Engine)> {
+    let of_file = |file: &CaseFile| -> Vec<_> {
+        file.case.iter().map(|case| (case.says.clone(), engine_for(file, case).unwrap())).collect()
+    };
+    case_files().iter().flat_map(of_file).collect()
+}
+
 fn faults(file: &CaseFile, case: &Case) -> Vec<String> {
     let engine = match engine_for(file, case) {
         Ok(engine) => engine,

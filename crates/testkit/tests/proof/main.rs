@@ -3,6 +3,7 @@
 mod agreement;
 mod changes;
 mod conformance;
+mod cuts;
 mod demo;
 mod exposure;
 mod findings;
