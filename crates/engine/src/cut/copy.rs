@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     directory::Realm,
-    lineage::{Step, carries},
+    lineage::{Node, Step, carries},
     storage::address,
 };
 
@@ -60,7 +60,7 @@ impl Cut<'_> {
     }
 }
 
-impl Copier<'_> {
+impl<'a> Copier<'a> {
     pub fn same(&mut self, text: Sym) -> Sym {
         self.to.text(&self.from[text])
     }
@@ -102,7 +102,7 @@ impl Copier<'_> {
         let [mut above, mut below] = [HashSet::default(), HashSet::default()];
         for table in state.at_least(Role::Inside).filter(|&id| self.from[id].kind == ObjectKind::Table) {
             for node in engine.nodes_of(table) {
-                let steps = engine.walk_up(&node, &mut above, |_| true).into_iter();
+                let steps = self.steps_up(&node, &mut above).into_iter();
                 for step in steps.chain(engine.walk_down(&node, &mut below, carries)) {
                     if [&step.from, &step.to].iter().all(|end| state.of(end.table) > Role::Gone) {
                         self.linked.extend([&step.from, &step.to].map(|end| (end.table, end.column.to_lowercase())));
@@ -119,6 +119,29 @@ impl Copier<'_> {
             let arguments = self.from[id].details().guards.iter().flat_map(|guard| guard.arguments.iter().copied());
             self.mentioned.extend(queries.chain(arguments).flat_map(|it| words(&self.from[it])).map(str::to_lowercase));
         }
+    }
+
+    /// It ends at a stored column that is marked, since links could only blur what is known of that one.
+    fn steps_up(&self, start: &Node, seen: &mut HashSet<Node>) -> Vec<Step<'a>> {
+        let is_marked = |Node { table, column }: &Node| {
+            let (details, settings) = (self.from[*table].details(), self.state.engine.sensitivity_settings());
+            let telling = details
+                .tags
+                .iter()
+                .filter(|it| settings.tag_says(&self.from[it.key], &self.from[it.value]) == Some(true));
+            let mut marked = telling.map(|it| it.column).chain(details.guards.iter().map(|it| it.column));
+            !self.from.is_view(*table) && marked.any(|name| column.is(&self.from[name]))
+        };
+        let (mut steps, mut pending) = (Vec::new(), vec![start.clone()]);
+        while let Some(node) = pending.pop() {
+            let role = self.state.of(node.table);
+            if (role == Role::Inside || (role > Role::Gone && !is_marked(&node))) && seen.insert(node.clone()) {
+                let onward = self.state.engine.steps_into(&node);
+                pending.extend(onward.iter().map(|step| step.from.clone()));
+                steps.extend(onward);
+            }
+        }
+        steps
     }
 
     fn object(&mut self, id: ObjectId) {

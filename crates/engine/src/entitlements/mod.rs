@@ -129,7 +129,7 @@ impl Engine {
             Relation::Administers => holding.object == ObjectId::METASTORE,
             relation => relation == Relation::Owns,
         };
-        let holdings = self.graph.holdings_on(object).filter(is_revocable);
+        let holdings = self.graph.holdings_on(object).filter(is_revocable).filter(move |_| !self.is_stand_in(object));
         holdings.map(|holding| Entitlement { holder: holding.holder, tie: Tie::Held(holding.object, holding.edge) })
     }
 

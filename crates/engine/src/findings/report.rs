@@ -105,6 +105,11 @@ impl Findings {
         }
     }
 
+    /// With no links to follow.
+    pub fn plain_message(&self, engine: &Engine, finding: &Finding) -> String {
+        Telling { engine, findings: self, finding }.plain_message()
+    }
+
     /// It lists at most `most` of the finding's cases.
     pub fn detail(&self, engine: &Engine, finding: &Finding, most: usize) -> FindingDetail {
         let telling = Telling { engine, findings: self, finding };
