@@ -79,6 +79,8 @@ pub struct Estate {
     pub policy: PolicyFile,
     /// The review files that were last given.
     pub review_files: RwSignal<Vec<Given>, LocalStorage>,
+    /// The evidence pack that was last given to be checked.
+    pub pack_files: RwSignal<Vec<Given>, LocalStorage>,
     pub earlier: Earlier,
     router: Router,
 }
@@ -98,6 +100,7 @@ impl Estate {
             notices: Notices::default(),
             policy: PolicyFile::default(),
             review_files: RwSignal::new_local(Vec::new()),
+            pack_files: RwSignal::new_local(Vec::new()),
             earlier: Earlier::default(),
             router,
         };
@@ -113,8 +116,15 @@ impl Estate {
         self.loaded().is_some_and(|loaded| loaded.has_pseudonyms)
     }
 
+    /// The page is an evidence pack's, and shows only the facts inside it.
     pub fn is_read_only(self) -> bool {
-        false
+        browser::embedded::is_present()
+    }
+
+    /// `YYYY-MM-DD`. In a pack it is the day that the pack was made, so that its findings stay as they were.
+    pub fn today(self) -> String {
+        let made = self.loaded().and_then(|loaded| Some(loaded.pack.as_ref()?.day().to_owned()));
+        made.unwrap_or_else(browser::clock::today)
     }
 
     /// Counts the loads that have succeeded.
@@ -144,6 +154,9 @@ impl Estate {
 
     /// Adds to what is loaded or loading, unless that is the demo. A file replaces an earlier one of the same path.
     pub fn add(self, files: Vec<Given>) {
+        if crate::packs::is_pack(&files) {
+            return self.pack_files.set(files);
+        }
         let (policies, files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_policy);
         let (reviews, files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_review);
         self.use_policy(policies);
@@ -324,6 +337,10 @@ impl Estate {
 
     /// Sends one request to the serving worker. If that stops it, another is loaded from the same files.
     pub async fn ask(self, name: &str, json: &str) -> Result<JsValue, Failure> {
+        self.ask_with(name, json, &[]).await
+    }
+
+    pub async fn ask_with(self, name: &str, json: &str, files: &[Given]) -> Result<JsValue, Failure> {
         let worker = self.workers.with_value(|workers| {
             match workers.fatal.iter().find(|fatal| fatal.0 == name && fatal.1 == json) {
                 Some((.., failure)) => Err(failure.clone()),
@@ -331,7 +348,7 @@ impl Estate {
             }
         })?;
         let was_running = !worker.has_ended();
-        let reply = worker.call(name, json, &[]).await;
+        let reply = worker.call(name, json, files).await;
         if let Err(failure @ (Failure::Stopped | Failure::Panicked(_))) = &reply {
             if was_running {
                 self.workers.write_value().fatal.push((name.to_owned(), json.to_owned(), failure.clone()));

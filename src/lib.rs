@@ -9,6 +9,7 @@ mod connection;
 pub mod estate;
 mod keeping;
 pub mod notices;
+mod packs;
 mod pages;
 mod policy;
 mod present;

@@ -4,10 +4,7 @@ use grantmap_session::{Checking, PolicyChoice};
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
-    browser::{
-        clock,
-        files::{self, Given},
-    },
+    browser::files::{self, Given},
     estate::Estate,
 };
 
@@ -34,7 +31,9 @@ impl Estate {
             match files::text(&file, MOST_BYTES).await {
                 Ok(text) => {
                     self.policy.set(Some((file.name(), text)));
-                    self.notices.done(&format!("Findings now follow {}.", file.name()));
+                    if !self.is_read_only() {
+                        self.notices.done(&format!("Findings now follow {}.", file.name()));
+                    }
                 }
                 Err(cause) => refuse(&cause),
             }
@@ -48,6 +47,6 @@ impl Estate {
             None if self.loaded().is_some_and(|loaded| loaded.is_demo) => PolicyChoice::Demo,
             None => PolicyChoice::None,
         };
-        Checking { policy, today: clock::today() }
+        Checking { policy, today: self.today() }
     }
 }

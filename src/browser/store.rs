@@ -15,7 +15,7 @@ pub enum StoreError {
 
 /// Every page opened from disk shares one store, which any other local file could read.
 pub fn is_possible() -> bool {
-    location().protocol().is_ok_and(|protocol| protocol.starts_with("http"))
+    location().protocol().is_ok_and(|protocol| protocol.starts_with("http")) && !super::embedded::is_present()
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use crate::{
     ui::{self, verdicts, words},
 };
 
-fn state(item: &CoverageItem) -> AnyView {
+pub fn state(item: &CoverageItem) -> AnyView {
     let verdict = match item.state {
         CoverageState::Loaded => Some(Verdict::Allowed),
         CoverageState::Refused => Some(Verdict::Blocked),

@@ -91,18 +91,7 @@ fn disagreements(imports: &ImportsReply) -> Option<AnyView> {
 }
 
 fn files(imports: &ImportsReply) -> AnyView {
-    let (sources, router) = (&imports.sources, router());
-    let step = |label, first: usize| view! { <a class="button" href=router.address().with("first", &first.to_string()).to_string()>{label}</a> };
-    let end = sources.first + sources.items.len();
-    let pager = (sources.items.len() < sources.total).then(|| {
-        view! {
-            <p class="toolbar">
-                {format!("{} to {end} of {}", sources.first + 1, sources.total)}
-                {(sources.first > 0).then(|| step("Previous", sources.first.saturating_sub(Imports::ROWS)))}
-                {(end < sources.total).then(|| step("Next", end))}
-            </p>
-        }
-    });
+    let sources = &imports.sources;
     let table = view! {
         <table class="files">
             <thead>
@@ -113,7 +102,7 @@ fn files(imports: &ImportsReply) -> AnyView {
             </thead>
             <tbody>{sources.items.iter().map(file).collect_view()}</tbody>
         </table>
-        {pager}
+        {ui::pager(sources, Imports::ROWS)}
     };
     ui::card("Files", words::number(sources.total as u64), table.into_any())
 }

@@ -5,6 +5,7 @@ mod compare;
 mod connect;
 mod coverage;
 mod data;
+mod evidence;
 mod findings;
 pub mod graph;
 mod import;
@@ -58,12 +59,19 @@ pub const PAGES: &[Page] = &[
     Page { slug: "what-if", title: "What if", place: Place::Listed(Icon::FLASK), view: changes::what_if::page },
     Page { slug: "leavers", title: "Leavers", place: Place::Listed(Icon::EXIT), view: leavers::page },
     Page { slug: "review", title: "Review", place: Place::Listed(Icon::TICKED), view: review::page },
+    Page { slug: "evidence", title: "Evidence", place: Place::Listed(Icon::SEAL), view: evidence::page },
     Page { slug: "import", title: "Import", place: Place::Listed(Icon::FILE), view: import::page },
     Page { slug: "connect", title: "Connect", place: Place::Listed(Icon::PLUG), view: connect::page },
 ];
 
+/// An evidence pack lacks those that bring in or change facts.
+pub fn offered() -> impl Iterator<Item = &'static Page> {
+    let is_pack = crate::browser::embedded::is_present();
+    PAGES.iter().filter(move |page| !(is_pack && matches!(page.slug, "what-if" | "import" | "connect")))
+}
+
 pub fn find(slug: &str) -> Option<&'static Page> {
-    PAGES.iter().find(|page| page.slug == slug || slug.is_empty())
+    offered().find(|page| page.slug == slug || slug.is_empty())
 }
 
 impl Page {

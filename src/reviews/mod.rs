@@ -109,7 +109,7 @@ impl Reviews {
     }
 
     pub fn staffing(self) -> Staffing {
-        Staffing { date_order: self.date_order.get(), today: clock::today() }
+        Staffing { date_order: self.date_order.get(), today: self.estate.today() }
     }
 
     pub fn stamp(self) -> Stamp {

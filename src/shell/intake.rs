@@ -38,6 +38,7 @@ pub fn anywhere() -> AnyView {
                 Ok(files) if files.is_empty() => {
                     estate.notices.problem("Nothing was loaded", "What you dropped holds no files.")
                 }
+                Ok(files) if *page.read_untracked() == "evidence" => estate.pack_files.set(files),
                 Ok(files) if untrack(is_comparing) => estate.compare_with(files),
                 Ok(files) if *page.read_untracked() == "leavers" => estate.add_beside(files),
                 Ok(files) => estate.add(files),
@@ -47,7 +48,9 @@ pub fn anywhere() -> AnyView {
     });
     window_event_listener(ev::paste, move |event| paste(estate, event.unchecked_ref()));
     let words = move || {
-        if is_comparing() {
+        if *page.read() == "evidence" {
+            "Drop a pack to check it"
+        } else if is_comparing() {
             "Drop to compare with what is loaded"
         } else if estate.loaded().is_some_and(|loaded| !loaded.is_demo) {
             "Drop to add these files"

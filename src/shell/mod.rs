@@ -18,7 +18,8 @@ use crate::{
     browser,
     connection::Connection,
     estate::Estate,
-    pages::{self, PAGES, Page},
+    packs,
+    pages::{self, Page},
     present::Presenting,
     reviews::Reviews,
     router::{Router, router},
@@ -31,16 +32,20 @@ pub fn app() -> AnyView {
     browser::console::install(estate);
     pages::sensitive::settings::install();
     Connection::install(router, estate);
-    Reviews::install(estate);
+    packs::open_embedded(estate, Reviews::install(estate));
+    packs::Checking::install(estate);
     let presenting = Presenting::install(estate, router);
     keep_demo_in_address(router, estate);
     request_animation_frame(move || set_timeout(move || estate.warm_up(), Duration::ZERO));
 
     let is_loaded = Memo::new(move |_| estate.loaded().is_some());
-    let is_connecting = Memo::new(move |_| router.address().page == "connect");
+    let needs_no_estate = Memo::new(move |_| matches!(&*router.address().page, "connect" | "evidence"));
     let content = move || match is_loaded.get() {
         true => (side_bar(), current_page(), panel::panel()).into_any(),
-        false if is_connecting.get() => current_page(),
+        false if estate.is_read_only() => {
+            view! { <main tabindex="-1">{ui::empty("Opening the evidence pack…")}</main> }.into_any()
+        }
+        false if needs_no_estate.get() => current_page(),
         false => welcome::welcome(),
     };
     view! {
@@ -52,7 +57,7 @@ pub fn app() -> AnyView {
         {presenting.dialog()}
         {messages::messages()}
         {rejection::rejection()}
-        {intake::anywhere()}
+        {(!estate.is_read_only()).then(intake::anywhere)}
     }
     .into_any()
 }
@@ -61,7 +66,7 @@ pub fn app() -> AnyView {
 fn keep_demo_in_address(router: Router, estate: Estate) {
     Effect::new(move || {
         let address = router.address();
-        let is_named = !address.get("demo").is_empty();
+        let is_named = !address.get("demo").is_empty() && !estate.is_read_only();
         match estate.loaded() {
             None if is_named && estate.progress.get_untracked().is_none() => estate.open_demo(),
             Some(loaded) if loaded.is_demo != is_named => router.amend("demo", if loaded.is_demo { "1" } else { "" }),
@@ -81,7 +86,7 @@ fn side_bar() -> AnyView {
             </a>
         })
     };
-    view! { <nav class="side" aria-label="Pages">{PAGES.iter().filter_map(link).collect_view()}</nav> }.into_any()
+    view! { <nav class="side" aria-label="Pages">{pages::offered().filter_map(link).collect_view()}</nav> }.into_any()
 }
 
 fn current_page() -> AnyView {

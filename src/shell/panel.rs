@@ -81,7 +81,7 @@ fn content(explained: &Explained) -> AnyView {
 
 /// Links to the smallest change that would close the access, or open it.
 fn proposals(Explained { principal, object, action, own, .. }: &Explained) -> Option<AnyView> {
-    let routes = &own.as_ref()?.routes;
+    let routes = &own.as_ref().filter(|_| crate::pages::find("what-if").is_some())?.routes;
     let link = |icon, label, goal: Goal| {
         let address = Address::to("what-if").with("goal", goal.keyword()).with("action", action.keyword());
         ui::link_button(icon, label, address.with("for", &principal.name).with("to", &object.key))

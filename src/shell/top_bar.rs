@@ -46,7 +46,17 @@ fn status(loaded: &Loaded) -> AnyView {
             format!("Coverage: {}", words::counted(gaps as u64, ["gap", "gaps"])),
         ),
     };
-    let open = (loaded.questions + loaded.disagreements) as u64;
+    let open = if estate.is_read_only() { 0 } else { (loaded.questions + loaded.disagreements) as u64 };
+    let last = match &loaded.pack {
+        Some(_) => {
+            view! { <a href="#/evidence" class="badge">{Icon::LOCK.view()}"Evidence pack, read-only"</a> }.into_any()
+        }
+        None => {
+            ui::file_picker(Icon::PLUS, if loaded.is_demo { "Open files" } else { "Add files" }, "", move |files| {
+                estate.add(files)
+            })
+        }
+    };
     view! {
         <div class="estate">
             <strong class="clip" title=name.clone()>{name.clone()}</strong>
@@ -54,7 +64,7 @@ fn status(loaded: &Loaded) -> AnyView {
         </div>
         {(open > 0).then(|| view! { <a href="#/import" class="badge unknown">{Icon::WARNING.view()}{format!("{open} to check")}</a> })}
         <a href="#/coverage">{badge}</a>
-        {ui::file_picker(Icon::PLUS, if loaded.is_demo { "Open files" } else { "Add files" }, "", move |files| estate.add(files))}
+        {last}
     }
     .into_any()
 }

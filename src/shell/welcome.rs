@@ -36,6 +36,7 @@ pub fn welcome() -> AnyView {
             </section>
             <p class="muted" hidden=move || !is_awaited()>"The view in this address opens once its files are loaded."</p>
             <p class="promise">{Icon::LOCK.view()}"Your files are read in this browser and are sent nowhere."</p>
+            <p class="muted">"Were you sent an evidence pack? "<a class="part" href="#/evidence">"Check it"</a>"."</p>
         </main>
     }
     .into_any()

@@ -103,3 +103,19 @@ pub fn icon_button(icon: Icon, label: impl Into<String>, on_click: impl Fn() + '
     }
     .into_any()
 }
+
+/// Links that step the parameter `first` through a list, if it is longer than what is shown.
+pub fn pager<T>(shown: &grantmap_session::Paged<T>, rows: usize) -> AnyView {
+    let (router, end) = (router(), shown.first + shown.items.len());
+    let step = |label, first: usize| view! { <a class="button" href=router.address().with("first", &first.to_string()).to_string()>{label}</a> };
+    let links = (shown.items.len() < shown.total).then(|| {
+        view! {
+            <p class="toolbar">
+                {format!("{} to {end} of {}", shown.first + 1, shown.total)}
+                {(shown.first > 0).then(|| step("Previous", shown.first.saturating_sub(rows)))}
+                {(end < shown.total).then(|| step("Next", end))}
+            </p>
+        }
+    });
+    links.into_any()
+}

@@ -50,6 +50,7 @@ impl Icon {
     pub const KEY: Self = Self("M5.2 13.5a2.7 2.7 0 1 0 0-5.4 2.7 2.7 0 0 0 0 5.4zM7.2 8.8L13 3M11 5l2 2");
     pub const MINUS: Self = Self("M3 8h10");
     pub const FIT: Self = Self("M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10");
+    pub const SEAL: Self = Self("M8 10a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM5.6 9.3L4.8 14 8 12.4l3.2 1.6-.8-4.7");
     pub const SHIELD: Self = Self("M8 2l5 1.8V8c0 3-2.2 5-5 6-2.8-1-5-3-5-6V3.8z");
 
     pub fn view(self) -> AnyView {

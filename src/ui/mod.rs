@@ -5,16 +5,18 @@ mod icon;
 mod list;
 pub mod names;
 mod picker;
+mod scope;
 mod scroller;
 mod take_away;
 pub mod verdicts;
 pub mod words;
 
-pub use controls::{button, choice, file_picker, filter, folder_picker, icon_button, link_button, switch, tabs};
+pub use controls::{button, choice, file_picker, filter, folder_picker, icon_button, link_button, pager, switch, tabs};
 pub use icon::Icon;
 use leptos::prelude::*;
 pub use list::{Cursor, List};
 pub use picker::{object_picker, principal_picker};
+pub use scope::ScopeField;
 pub use scroller::{Axis, scroller};
 pub use take_away::take_away;
 

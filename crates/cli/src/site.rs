@@ -1,5 +1,7 @@
 //! The app that is built into the binary. `build.rs` says where it comes from.
 
+use std::borrow::Cow;
+
 use anyhow::ensure;
 use rust_embed::Embed;
 
@@ -15,13 +17,15 @@ impl Site {
         Self::get("index.html").is_some()
     }
 
+    /// One of the files in this version's folder.
+    pub fn file(name: &str) -> Option<Cow<'static, [u8]>> {
+        let path = Self::iter().find(|path| path.split_once('/').is_some_and(|(_, rest)| rest == name))?;
+        Some(Self::get(&path)?.data)
+    }
+
     /// The app as one HTML file, with these files inside it.
     pub fn single_file(embedded: &[(&str, &[u8])]) -> anyhow::Result<String> {
         ensure!(Self::is_built(), NOT_BUILT);
-        let file = |name: &str| {
-            let path = Self::iter().find(|path| path.split_once('/').is_some_and(|(_, rest)| rest == name))?;
-            Some(Self::get(&path)?.data)
-        };
-        Ok(grantmap_bundle::single_file(file, embedded)?)
+        Ok(grantmap_bundle::single_file(Self::file, embedded)?)
     }
 }

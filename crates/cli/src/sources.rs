@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, anyhow, bail};
 use clap::{ArgGroup, Args};
 use grantmap_engine::{Engine, Trial};
-use grantmap_import::{Answer, ImportError, Input, Mapping, Missing, NOT_USED, Options, Question};
+use grantmap_import::{Answer, ImportError, Imported, Input, Mapping, Missing, NOT_USED, Options, Question};
 use grantmap_model::{Builder, ObjectKind, Snapshot};
 use walkdir::WalkDir;
 
@@ -26,9 +26,9 @@ pub struct Sources {
     pub demo: bool,
     /// Answer as if this SQL script had been run; may be repeated
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
-    with: Vec<PathBuf>,
+    pub with: Vec<PathBuf>,
     #[command(flatten)]
-    hints: Hints,
+    pub hints: Hints,
 }
 
 /// What the files themselves leave open.
@@ -112,19 +112,24 @@ impl Sources {
 
     /// The facts before any script of `--with`.
     pub fn recorded(&self) -> anyhow::Result<Snapshot> {
-        let mut inputs = Vec::new();
-        if self.demo {
-            inputs.extend(grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)));
-        }
+        Ok(self.import(self.inputs()?)?.snapshot)
+    }
+
+    pub fn inputs(&self) -> anyhow::Result<Vec<Input>> {
+        let mut inputs = if self.demo { demo_inputs(grantmap_demo::files()) } else { Vec::new() };
         for path in &self.from {
             inputs.extend(inputs_at(path)?);
         }
-        let mut snapshot = self.hints.import(inputs)?;
+        Ok(inputs)
+    }
+
+    pub fn import(&self, inputs: Vec<Input>) -> anyhow::Result<Imported> {
+        let mut imported = self.hints.import_all(inputs)?;
         if self.demo {
-            grantmap_demo::NAME.clone_into(&mut snapshot.name);
-            snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
+            grantmap_demo::NAME.clone_into(&mut imported.snapshot.name);
+            imported.snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
         }
-        Ok(snapshot)
+        Ok(imported)
     }
 
     pub fn adjustable_engine(&self) -> anyhow::Result<&'static mut Engine> {
@@ -159,6 +164,10 @@ impl Hints {
     }
 
     pub fn import(&self, inputs: Vec<Input>) -> anyhow::Result<Snapshot> {
+        Ok(self.import_all(inputs)?.snapshot)
+    }
+
+    fn import_all(&self, inputs: Vec<Input>) -> anyhow::Result<Imported> {
         let imported = grantmap_import::import(inputs, &self.options()).map_err(explain_failure)?;
         let (blocking, open): (Vec<_>, Vec<_>) = imported.questions.iter().partition(|question| question.blocking);
         if !blocking.is_empty() {
@@ -168,7 +177,7 @@ impl Hints {
             describe(&imported.snapshot).iter().for_each(|line| report(line));
         }
         open.into_iter().for_each(|question| report(&format!("question: {}", ask(question))));
-        Ok(imported.snapshot)
+        Ok(imported)
     }
 
     fn options(&self) -> Options {
@@ -196,6 +205,10 @@ impl Hints {
             needs_no_columns: self.needs_no_columns,
         }
     }
+}
+
+pub fn demo_inputs(files: Vec<(&str, Vec<u8>)>) -> Vec<Input> {
+    files.into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)).collect()
 }
 
 fn with_kind(name: &str) -> (Option<ObjectKind>, &str) {

@@ -21,6 +21,9 @@ pub const PREVIOUS_NAME: &str = "Larkspur Outfitters, previous quarter (made-up 
 pub const TAKEN_AT: &str = "2026-12-31T06:00:00Z";
 pub const PREVIOUS_TAKEN_AT: &str = "2026-09-30T06:00:00Z";
 
+/// Who made them, and with which rights.
+pub const COLLECTED_BY: [&str; 2] = ["priya.raman@example.com", "account admin, workspace admin"];
+
 /// The company's policy file.
 pub const POLICY: &str = include_str!("policy.toml");
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Answer, Paged, Refusal, Reviewing, Session, Span};
 
 pub(crate) struct Earlier {
-    engine: Engine,
+    pub engine: Engine,
     diff: Diff,
 }
 

@@ -25,6 +25,16 @@ pub enum PolicyChoice {
     Text(String),
 }
 
+impl PolicyChoice {
+    pub(crate) fn text(&self) -> Option<&str> {
+        match self {
+            Self::None => None,
+            Self::Demo => Some(grantmap_demo::POLICY),
+            Self::Text(text) => Some(text),
+        }
+    }
+}
+
 /// What findings depend on, besides the estate.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checking {
@@ -36,11 +46,7 @@ pub struct Checking {
 
 impl Checking {
     pub fn read(&self, session: &Session) -> Result<(Policy, Date), Refusal> {
-        let policy = match &self.policy {
-            PolicyChoice::None => Policy::default(),
-            PolicyChoice::Demo => session.shown(grantmap_demo::POLICY).parse()?,
-            PolicyChoice::Text(text) => session.shown(text).parse()?,
-        };
+        let policy = session.shown(self.policy.text().unwrap_or_default()).parse()?;
         Ok((policy, day(&self.today)?))
     }
 }

@@ -5,6 +5,7 @@
 
 mod access;
 mod changes;
+mod evidence;
 mod explain;
 mod export;
 mod findings;
@@ -34,13 +35,15 @@ use grantmap_review::Pseudonyms;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use crate::{
-    access::*, changes::*, explain::*, export::*, findings::*, imports::*, load::*, matrix::*, objects::*, overview::*,
-    paging::*, pictures::*, principals::*, pseudonyms::*, review::*, sensitive::*, staff::*, storage::*, what_if::*,
+    access::*, changes::*, evidence::*, explain::*, export::*, findings::*, imports::*, load::*, matrix::*, objects::*,
+    overview::*, paging::*, pictures::*, principals::*, pseudonyms::*, review::*, sensitive::*, staff::*, storage::*,
+    what_if::*,
 };
 
 /// One loaded estate, and what is remembered between requests to make scrolling cheap.
 pub struct Session {
     engine: Engine,
+    provenance: Provenance,
     questions: Vec<Question>,
     rosters: Vec<Roster>,
     staff: last::Last<Staffing, Matched>,
@@ -121,6 +124,7 @@ requests! {
     AboutLocation,
     AboutCause,
     AboutFinding,
+    AboutInputs,
     AboutItem,
     AboutObject,
     AboutPrincipal,
@@ -152,6 +156,7 @@ requests! {
     Leaks,
     Marks,
     Locations,
+    ManifestHash,
     MatrixWindow,
     Members,
     Objects,

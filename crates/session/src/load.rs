@@ -2,16 +2,19 @@
 
 use grantmap_engine::{Coverage, Engine, Matrix};
 use grantmap_import::{Imported, Input, Options, Problem, RecipeInfo};
+use grantmap_pack::{About, Facts};
 use grantmap_review::Pseudonyms;
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, Session};
+use crate::{Provenance, Refusal, Session};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Load {
     /// Read the demo's files too.
     pub demo: bool,
+    /// The files are those of an evidence pack.
+    pub pack: bool,
     pub options: Options,
     /// If there is one, people get the pseudonyms of this key.
     pub pseudonym_key: Option<String>,
@@ -22,6 +25,9 @@ pub struct Load {
 pub struct Loaded {
     pub is_demo: bool,
     pub has_pseudonyms: bool,
+    pub has_roster: bool,
+    /// If it came out of an evidence pack.
+    pub pack: Option<About>,
     /// Empty if no file names it.
     pub name: String,
     pub taken_at: Option<String>,
@@ -43,12 +49,23 @@ impl Session {
         if load.demo {
             files.extend(grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)));
         }
-        let Imported { mut snapshot, mut questions, mut rosters } = grantmap_import::import(files, &load.options)
+        let mut imported = grantmap_import::import(files.clone(), &load.options)
             .map_err(|error| Rejected { problems: error.problems, recipes: grantmap_import::recipes() })?;
         if load.demo {
-            grantmap_demo::NAME.clone_into(&mut snapshot.name);
-            snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
+            grantmap_demo::NAME.clone_into(&mut imported.snapshot.name);
+            imported.snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
         }
+        Ok(Self::start(load, imported, Provenance { inputs: files, is_demo: load.demo, ..Provenance::default() }))
+    }
+
+    fn open_pack(load: &Load, files: &[Input]) -> Result<(Self, Loaded), Refusal> {
+        let Facts { about, snapshot, rosters, .. } = Facts::open(files)?;
+        let imported = Imported { snapshot, questions: Vec::new(), rosters };
+        Ok(Self::start(load, imported, Provenance { pack: Some(about), ..Provenance::default() }))
+    }
+
+    fn start(load: &Load, imported: Imported, provenance: Provenance) -> (Self, Loaded) {
+        let Imported { mut snapshot, mut questions, mut rosters } = imported;
         let mut pseudonyms = load.pseudonym_key.as_deref().map(Pseudonyms::new);
         if let Some(pseudonyms) = &mut pseudonyms {
             snapshot = pseudonyms.hide_snapshot(snapshot, &mut rosters);
@@ -60,6 +77,8 @@ impl Session {
         let loaded = Loaded {
             is_demo: load.demo,
             has_pseudonyms: pseudonyms.is_some(),
+            has_roster: !rosters.is_empty(),
+            pack: provenance.pack.clone(),
             name: snapshot.name.clone(),
             taken_at: snapshot.taken_at.clone(),
             sources: snapshot.sources.len(),
@@ -67,9 +86,10 @@ impl Session {
             disagreements: snapshot.disagreements.len(),
             coverage: engine.coverage(),
         };
-        Ok((
+        (
             Self {
                 engine,
+                provenance,
                 questions,
                 rosters,
                 staff: Default::default(),
@@ -84,12 +104,14 @@ impl Session {
                 found_objects: None,
             },
             loaded,
-        ))
+        )
     }
 
     /// The session, if the files could be read, and a `Result<Loaded, Rejected>` for the page.
     pub fn load_json(json: &str, files: Vec<Input>) -> Result<(Option<Self>, String), Refusal> {
-        let (session, reply) = match Self::load(&serde_json::from_str(json)?, files) {
+        let load: Load = serde_json::from_str(json)?;
+        let outcome = if load.pack { Ok(Self::open_pack(&load, &files)?) } else { Self::load(&load, files) };
+        let (session, reply) = match outcome {
             Ok((session, loaded)) => (Some(session), Ok(loaded)),
             Err(rejected) => (None, Err(rejected)),
         };

@@ -26,6 +26,10 @@ pub const LOAD: &str = "Load";
 /// Takes a [`LoadEarlier`](crate::LoadEarlier) and files, and replies with empty text.
 pub const LOAD_EARLIER: &str = "LoadEarlier";
 pub const EXPORT: &str = "Export";
+/// Takes a [`MakePack`](crate::MakePack) and the site's files, and replies with a Blob.
+pub const PACK: &str = "Pack";
+/// See [`Session::verify_json`](crate::Session::verify_json).
+pub const VERIFY: &str = "Verify";
 
 pub const LISTENING: &str = "listening";
 pub const ID: &str = "id";

@@ -38,11 +38,14 @@ pub fn page() -> AnyView {
         (true, ..) => {
             view! { <p class="empty">"Comparing…"<br /><progress aria-label="Comparing"></progress></p> }.into_any()
         }
+        (_, Some(false), _) if estate.is_read_only() => ui::empty("This evidence pack holds no earlier snapshot."),
         (_, Some(false), _) => invitation(is_demo()),
         (_, Some(true), _) => comparison(changed),
         _ => changed.show(|_| ().into_any()),
     };
-    let actions = ui::live(move || (state.get().1 == Some(true)).then(|| pick("Another earlier snapshot")).into_any());
+    let actions = ui::live(move || {
+        (state.get().1 == Some(true) && !estate.is_read_only()).then(|| pick("Another earlier snapshot")).into_any()
+    });
     (
         ui::heading("Changes", "Who gained or lost access since an earlier snapshot, and why.", actions),
         ui::afresh(state, content),

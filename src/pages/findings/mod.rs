@@ -31,6 +31,7 @@ pub fn page() -> AnyView {
 fn policy() -> AnyView {
     let estate = estate();
     let in_use = move || match estate.policy.get() {
+        Some(_) if estate.is_read_only() => ui::muted("The pack's policy"),
         Some((name, _)) => {
             (ui::text(name), ui::icon_button(Icon::CLOSE, "Remove the policy", move || estate.policy.set(None)))
                 .into_any()
@@ -38,8 +39,8 @@ fn policy() -> AnyView {
         None if estate.loaded().is_some_and(|loaded| loaded.is_demo) => ui::muted("The demo's policy"),
         None => ui::muted("Built-in rules only"),
     };
-    (ui::live(in_use), ui::file_picker(Icon::UPLOAD, "Choose a policy", ".toml", move |files| estate.use_policy(files)))
-        .into_any()
+    let choose = || ui::file_picker(Icon::UPLOAD, "Choose a policy", ".toml", move |files| estate.use_policy(files));
+    (ui::live(in_use), (!estate.is_read_only()).then(choose)).into_any()
 }
 
 fn export(name: &'static str, list: impl Fn() -> FindingsExport + 'static) -> AnyView {

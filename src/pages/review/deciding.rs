@@ -230,7 +230,7 @@ fn describe(row: &ItemRow) -> AnyView {
 }
 
 fn if_revoked(sql: Memo<Option<String>>) -> AnyView {
-    let tried = ask(move || Some(TrySql { sql: sql.get()? }));
+    let tried = ask(move || Some(TrySql { sql: sql.get().filter(|_| crate::pages::find("what-if").is_some())? }));
     let tried_is_busy = tried.is_busy;
     ui::live(move || {
         let Some((tried, sql)) = tried.get().zip(sql.get()) else { return ().into_any() };

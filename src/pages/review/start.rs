@@ -1,12 +1,11 @@
 //! Starting a review, or opening one again.
 
 use grantmap_review::{AssignBy, Review};
-use grantmap_session::{DemoReview, Objects, Span, StartReview};
+use grantmap_session::{DemoReview, StartReview};
 use leptos::{ev, prelude::*, task::spawn_local};
 
 use super::reviewer_field;
 use crate::{
-    ask::ask,
     browser::clock,
     estate::estate,
     reviews::reviews,
@@ -69,21 +68,13 @@ fn stored(review: Review) -> AnyView {
 
 fn form() -> AnyView {
     let (estate, reviews) = (estate(), reviews());
-    let [name, typed] = [format!("Access review {}", clock::today()), String::new()].map(RwSignal::new);
-    let (scope, assign_by, is_starting) =
-        (RwSignal::new(Vec::<String>::new()), RwSignal::new(AssignBy::Owner), RwSignal::new(false));
-    let found = ask(move || Some(Objects { text: typed.get(), within: None, span: Span { first: 0, count: 12 } }));
-    let add = move || {
-        let object = typed.get_untracked().trim().to_owned();
-        scope.update(|scope| scope.extend((!object.is_empty() && !scope.contains(&object)).then_some(object)));
-        typed.set(String::new());
-    };
+    let (name, scope) = (RwSignal::new(format!("Access review {}", clock::today())), ui::ScopeField::default());
+    let (assign_by, is_starting) = (RwSignal::new(AssignBy::Owner), RwSignal::new(false));
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
-        add();
         let request = StartReview {
             name: name.get(),
-            scope: scope.get(),
+            scope: scope.chosen(),
             assign_by: assign_by.get(),
             stamp: reviews.stamp(),
             staffing: reviews.staffing(),
@@ -99,27 +90,11 @@ fn form() -> AnyView {
             is_starting.try_set(false);
         });
     };
-    let chip = move |object: String| {
-        let (label, shown) = (format!("Leave out {object}"), ui::text(&object));
-        view! { <span class="chosen-cause">{shown}{ui::icon_button(Icon::CLOSE, label, move || scope.update(|all| all.retain(|it| *it != object)))}</span> }
-    };
-    let options = move || {
-        found.get().map(|all| {
-            all.items.iter().map(|it| view! { <option value=it.object.key.clone()></option> }).collect_view()
-        })
-    };
     view! {
         <form class="mapping form" on:submit=submit>
             <label>"Name"<input class="field" required prop:value=name on:input=move |event| name.set(event_target_value(&event)) /></label>
             <label>"Started by"{reviewer_field()}</label>
-            <label for="scope">"Scope"</label>
-            <div class="toolbar">
-                <input id="scope" class="field" list="scope-suggestions" placeholder="Everything, or a catalog, schema or table" spellcheck="false" autocomplete="off"
-                    prop:value=typed on:input=move |event| typed.set(event_target_value(&event)) />
-                {ui::icon_button(Icon::PLUS, "Add another object", add)}
-                <datalist id="scope-suggestions">{options}</datalist>
-                {move || scope.get().into_iter().map(chip).collect_view()}
-            </div>
+            {scope.view()}
             <label>
                 "Reviewers"
                 <select on:change=move |event| assign_by.set(event_target_value(&event).parse().unwrap_or(AssignBy::Owner))>

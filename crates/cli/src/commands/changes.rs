@@ -12,7 +12,7 @@ use grantmap_engine::{Action, DiffSummary, DiffView, Engine, Goal, Script, Shift
 use super::answers::Filters;
 use crate::{
     output::{self, Output, report},
-    sources::{Hints, Sources, inputs_at},
+    sources::{Hints, Sources, demo_inputs, inputs_at},
 };
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -82,9 +82,7 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let load = |path: Option<&Path>, demo: fn() -> Vec<(&'static str, Vec<u8>)>| {
-            let demo = || {
-                Ok(demo().into_iter().map(|(name, bytes)| grantmap_import::Input::from_bytes(name, bytes)).collect())
-            };
+            let demo = || Ok(demo_inputs(demo()));
             anyhow::Ok(self.hints.start(self.hints.import(path.map_or_else(demo, inputs_at)?)?))
         };
         let old = load(self.old.as_deref(), grantmap_demo::previous_quarter)?;

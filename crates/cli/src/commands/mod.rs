@@ -3,6 +3,7 @@ pub mod bundle;
 pub mod changes;
 pub mod check;
 pub mod collect;
+pub mod evidence;
 pub mod export;
 pub mod facts;
 pub mod lineage;

@@ -4,6 +4,7 @@
 mod answers;
 mod changes;
 mod check;
+mod evidence;
 mod inputs;
 mod outputs;
 

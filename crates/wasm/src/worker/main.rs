@@ -2,7 +2,7 @@
 
 mod blobs;
 
-use std::cell::Cell;
+use std::{cell::Cell, io::Write};
 
 use blobs::{BlobReader, BlobWriter};
 use grantmap_import::Input;
@@ -43,19 +43,26 @@ fn main() {
 }
 
 fn respond(session: &mut Option<Session>, name: &str, json: &str, files: &JsValue) -> Result<JsValue, Refusal> {
+    let files: Vec<Input> = files.dyn_ref::<Array>().into_iter().flat_map(Array::iter).map(input).collect();
+    if name == wire::VERIFY {
+        return Ok(Session::verify_json(json, &files)?.into());
+    }
     if name == wire::LOAD {
         let reply;
-        (*session, reply) = Session::load_json(json, Array::from(files).iter().map(input).collect())?;
+        (*session, reply) = Session::load_json(json, files)?;
         return Ok(reply.into());
     }
     let session = session.as_mut().ok_or(Refusal::NothingLoaded)?;
     if name == wire::LOAD_EARLIER {
-        session.load_earlier_json(json, Array::from(files).iter().map(input).collect())?;
+        session.load_earlier_json(json, files)?;
         return Ok("".into());
     }
-    if name == wire::EXPORT {
+    if name == wire::EXPORT || name == wire::PACK {
         let mut out = BlobWriter::buffered();
-        session.export_json(json, &mut out)?;
+        match name {
+            wire::PACK => out.write_all(&session.pack_json(json, &files)?)?,
+            _ => session.export_json(json, &mut out)?,
+        }
         return Ok(BlobWriter::finish(out)?.into());
     }
     Ok(session.answer_json(name, json)?.into())

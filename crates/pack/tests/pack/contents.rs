@@ -1,0 +1,156 @@
+use std::collections::BTreeSet;
+
+use calamine::Reader;
+use grantmap_engine::{Action, Filter, Route, Verdict};
+use grantmap_model::AttributeKey;
+use grantmap_pack::{Naming, file};
+use grantmap_review::Pseudonyms;
+
+use crate::{Estate, bytes, checked, decoded, sheet, summary, workbook};
+
+#[test]
+fn a_scoped_workbook_has_the_whole_estates_answers() {
+    let mut demo = Estate::demo();
+    let pack = demo.pack(&["shop.silver.customers"], Naming::Real);
+    let first = ["Summary", "Completeness", "Access", "Privileged", "Findings", "Changes"];
+    assert_eq!(workbook(&pack).sheet_names()[..6], first);
+
+    let table = demo.engine.find_object("shop.silver.customers").unwrap();
+    let wanted = demo
+        .engine
+        .who_can(table, &Filter::default())
+        .map(|answer| demo.engine.answer_cells(answer)[..6].join(" "))
+        .collect();
+    let rows = sheet(&pack, "Access").into_iter().filter(|row| row["object"] == "shop.silver.customers");
+    let listed: BTreeSet<_> =
+        rows.map(|row| grantmap_engine::ANSWER_HEADER.map(|name| &*row[name])[..6].join(" ")).collect();
+    assert_eq!(listed, wanted);
+    assert!(listed.iter().any(|row| row.ends_with("read view allowed")));
+
+    assert!(summary(&pack, "Snapshot signed").ends_with("the snapshot that this pack was made from"));
+    assert!(summary(&pack, "Pack made").starts_with("2027-01-04 11:00:00 UTC"));
+    assert!(
+        sheet(&pack, "Decisions").iter().any(|row| row["on"] == "shop.silver.customers" && row["status"] == "keep")
+    );
+    assert!(
+        sheet(&pack, "Findings").iter().all(|row| !row["object"].contains("outside_") || row["rule"] == "open-mount")
+    );
+    assert!(checked(&pack).has_passed(), "{:?}", checked(&pack));
+}
+
+#[test]
+fn no_byte_of_a_scoped_pack_is_about_another_object() {
+    let mut demo = Estate::demo();
+    for scope in ["shop.gold", "people", "hive_metastore"] {
+        let text = decoded(&demo.pack(&[scope], Naming::Real).zip().unwrap());
+        let words: BTreeSet<&str> = text.split(|char: char| !char.is_alphanumeric() && !"_-".contains(char)).collect();
+        let (snapshot, root) = (demo.engine.snapshot(), demo.engine.find_object(scope).unwrap());
+        let (own, others): (Vec<_>, Vec<_>) = snapshot
+            .object_ids()
+            .partition(|&id| snapshot.subtree(root).contains(&id.0) || snapshot.lineal(root).any(|it| it == id));
+        let said = |&id: &grantmap_model::ObjectId| {
+            let columns = snapshot[id].columns.iter().flat_map(|column| [column.name, column.comment]);
+            let keys =
+                [AttributeKey::Comment, AttributeKey::Definition, AttributeKey::DisplayName, AttributeKey::Location];
+            columns
+                .chain(keys.map(|key| snapshot[id].attribute(key)))
+                .chain([snapshot[id].name])
+                .map(|it| &snapshot[it])
+                .collect::<Vec<_>>()
+        };
+        let principals =
+            demo.engine.principals().iter().flat_map(|it| [&snapshot[it.name], &snapshot[it.display_name]]);
+        let own_text = own.iter().flat_map(said).chain(principals).collect::<Vec<_>>().join("\n");
+        for id in others.into_iter().filter(|&id| snapshot.full_name(id) != "hive_metastore") {
+            let name = snapshot.full_name(id);
+            assert!(!name.contains('.') || !text.contains(&name), "{scope} tells of {name}");
+            // A plain word may also be English, or a header.
+            for told in said(&id).into_iter().filter(|it| it.contains([' ', '_', '-', '/']) && !own_text.contains(it)) {
+                let is_there = if told.contains([' ', '/']) { text.contains(told) } else { words.contains(told) };
+                let is_a_header = ["display_name", "last_day", "first_day", "started_at", "decided_at"].contains(&told);
+                assert!(!is_there || is_a_header, "{scope} tells “{told}” of {name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_policy_keeps_the_rules_about_the_scope() {
+    let pack = Estate::demo().pack(&["people.payroll"], Naming::Real);
+    let policy = str::from_utf8(bytes(&pack, file::POLICY)).unwrap();
+    assert!(policy.contains("Pay is for payroll and audit") && policy.contains("on-call rota"), "{policy}");
+    assert!(!policy.contains("bank details") && !policy.contains("migration"), "{policy}");
+    assert!(summary(&pack, "Exclusions").contains("not checked for 3 rules of the policy"));
+}
+
+#[test]
+fn pseudonyms_leave_no_name_anywhere() {
+    let mut demo = Estate::demo();
+    let pack = demo.pack(&["shop.gold"], Naming::Hide(Pseudonyms::new("key").into()));
+    let (text, snapshot) = (decoded(&pack.zip().unwrap()), demo.engine.snapshot());
+    for person in demo.engine.principals().iter().filter(|it| snapshot[it.name].contains('@')) {
+        for name in [&snapshot[person.name], &snapshot[person.display_name]].into_iter().filter(|name| !name.is_empty())
+        {
+            let is_whole = |(at, _): (usize, &str)| !text[..at].ends_with(char::is_alphanumeric);
+            assert!(!text.match_indices(name).any(is_whole), "{name}");
+        }
+    }
+    assert!(!text.contains("An Auditor"));
+    assert!(sheet(&pack, "Decisions")[0].contains_key("risk"), "the review is still of this snapshot");
+}
+
+#[test]
+fn too_many_answers_are_rolled_up_and_the_summary_says_so() {
+    let members: String = (0..700).map(|user| format!("staff,user{user}@example.com\n")).collect();
+    let tables: String = (0..300).map(|table| format!("CREATE TABLE a.b.t{table} (x INT);")).collect();
+    let script = format!(
+        "{tables} CREATE VIEW a.b.v AS SELECT x FROM a.b.t0; GRANT USE CATALOG, USE SCHEMA, SELECT ON CATALOG a TO staff;"
+    );
+    let mut estate =
+        Estate::of(vec![("members.csv", format!("group,member\n{members}").into()), ("a.sql", script.into())]);
+    let pack = estate.pack(&[], Naming::Real);
+    assert!(summary(&pack, "Access").starts_with("301 rows. Rolled up"));
+    assert!(summary(&pack, "Changes").starts_with("No earlier snapshot"));
+    let first = &sheet(&pack, "Access")[0];
+    assert_eq!([&first["object"], &first["can_read"], &first["other_routes"]], ["a.b.t0", "700", "view: 1 view"]);
+}
+
+#[test]
+fn head_counts_are_those_of_the_full_list() {
+    let engine = Estate::of(grantmap_demo::files()).engine;
+    for row in engine
+        .head_count_sheet()
+        .rows
+        .filter(|row| engine.find_object(&row[0]).is_ok_and(|id| engine.supports(id, Action::Read)))
+    {
+        let count = |action, verdict| {
+            let audience = engine.principal_ids().zip(engine.audience(engine.find_object(&row[0]).unwrap(), action));
+            audience
+                .filter(|&(id, it)| engine.is_individual(id) && it.on(Route::Direct) == Some(verdict))
+                .count()
+                .to_string()
+        };
+        let wanted = [
+            (Action::Read, Verdict::Allowed),
+            (Action::Write, Verdict::Allowed),
+            (Action::Read, Verdict::Unknown),
+            (Action::Read, Verdict::Blocked),
+        ];
+        assert_eq!(
+            [1, 2, 4, 5].map(|at| row[at].to_string()),
+            wanted.map(|(action, verdict)| count(action, verdict)),
+            "{}",
+            row[0]
+        );
+    }
+}
+
+#[test]
+fn markup_in_names_stays_text_in_the_report() {
+    let script = "CREATE TABLE a.b.`<script>alert(1)</script>` (x INT); GRANT ALL PRIVILEGES ON a.b.`<script>alert(1)</script>` TO `<img src=x>`;";
+    let pack = Estate::of(vec![("<b>.sql", script.into())]).pack(&[], Naming::Real);
+    let report = str::from_utf8(bytes(&pack, file::REPORT)).unwrap();
+    assert!(
+        report.contains("&lt;script&gt;") && ["<script", "<img", "<b>"].iter().all(|markup| !report.contains(markup))
+    );
+}
