@@ -10,6 +10,8 @@ use web_sys::{
     DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, HtmlElement, Url,
 };
 
+use super::folder_handles;
+
 /// A file, and its path from the top of what was dropped.
 #[derive(Clone, PartialEq)]
 pub struct Given {
@@ -35,15 +37,21 @@ pub fn named(name: &str, content: &JsValue) -> Result<File, JsValue> {
 
 /// Every file of a drop, through its folders. Call it within the event, after which the browser hides the items.
 pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Result<Vec<Given>, JsValue>> + use<> {
-    let (mut files, mut entries) = (Vec::new(), Vec::new());
+    let (mut files, mut entries, mut folders) = (Vec::new(), Vec::new(), Vec::new());
     let items = transfer.items();
     for item in (0..items.length()).filter_map(|at| items.get(at)) {
         match item.webkit_get_as_entry() {
-            Ok(Some(entry)) if entry.is_directory() => entries.push(entry),
+            Ok(Some(entry)) if entry.is_directory() => match folder_handles::of(&item) {
+                Some(folder) => folders.push(folder),
+                None => entries.push(entry),
+            },
             _ => files.extend(item.get_as_file().ok().flatten().map(Given::from)),
         }
     }
     async move {
+        for folder in folders {
+            files.extend(folder_handles::files_in(folder).await?);
+        }
         while let Some(entry) = entries.pop() {
             if entry.is_directory() {
                 entries.extend(children(entry.unchecked_ref()).await?);

@@ -4,6 +4,7 @@ pub mod clock;
 pub mod console;
 pub mod embedded;
 pub mod files;
+mod folder_handles;
 pub mod kept;
 pub mod proxy;
 pub mod site;

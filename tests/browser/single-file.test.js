@@ -18,6 +18,9 @@ const options = { at: fromDisk, offline: true };
 task("the single file loads what is dropped on it, exports, and stores nothing", async (page) => {
   await load(page, [estate]);
   const cells = await matrix(page);
+  await visit(page, "import");
+  assert.match(await page.getByRole("main").innerText(), /estate\/users\.csv/);
+  await visit(page, "matrix");
   const rows = await csvRows(await downloaded(page, "Export CSV"));
   assert.ok(rows.some((row) => row.verdict === "allowed" && row.principal in cells));
 

@@ -34,7 +34,7 @@ async function unpack(name) {
 
 let engine;
 
-/** Every worker shares one compiled program. A page from disk may not pass one on, so there they get its bytes. */
+/** Every worker shares one compiled program. From disk, where nothing has an origin, they get plain bytes. */
 async function fetchEngine() {
   const response = await unpack("worker-wasm.bin");
   return isSingleFile ? response.arrayBuffer() : WebAssembly.compileStreaming(response);
