@@ -11,6 +11,7 @@ import puppeteer from "puppeteer-core";
 import { dist, grantmap, onPath, root, serve } from "./support/site.js";
 
 const LIMIT = { timeout: 120_000 };
+const ALLOWED = '[role=gridcell][aria-label*="allowed"]';
 const estate = path.join(root, "tests/samples/estate");
 
 let browser, scratch;
@@ -60,8 +61,8 @@ async function mainFlows(url) {
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   await page.goto(url);
   await press(page, "Open the demo");
-  await page.locator('[role=gridcell][aria-label^="allowed"]').click();
-  await shows(page, "aside", " can ");
+  await page.locator(ALLOWED).click();
+  await shows(page, "aside", "read");
 
   await page.evaluate(() => (location.hash = "#/overview?who=ana@example.com&on=shop.gold.sales_daily"));
   await shows(page, "aside", "ana@example.com can read shop.gold.sales_daily");
@@ -73,7 +74,7 @@ async function mainFlows(url) {
   await drop(page, estate);
   await shows(page, "body", "Loaded 9 sources");
   await press(page, "Matrix");
-  await page.waitForSelector('[role=gridcell][aria-label^="allowed"]');
+  await page.waitForSelector(ALLOWED);
   assert.match(String(await downloaded(page, "Export CSV", ".csv")), /^\uFEFFprincipal,[^]*,allowed,/);
   assert.deepEqual(faults, []);
   return page;
