@@ -11,6 +11,7 @@ use axum::{
 };
 use clap::Args;
 use tokio::net::TcpListener;
+use tower_http::compression::{CompressionLayer, predicate::NotForContentType};
 
 use crate::{
     live::{self, Gateway, Profiles},
@@ -45,12 +46,18 @@ impl Serve {
             let taken = || format!("cannot listen on port {}; --port 0 picks a free one", self.port);
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).await.with_context(taken)?;
             let address = listener.local_addr()?;
-            let (routes, fragment) = live::with_proxy(Router::new().fallback(get(site_file)), gateway, address.port())?;
+            let (routes, fragment) = live::with_proxy(site_routes(), gateway, address.port())?;
             output::print(&format!("http://{address}/{fragment}\n"))?;
             output::report("Open that address in a browser. Ctrl-C stops the server.");
             Ok(axum::serve(listener, routes).await?)
         })
     }
+}
+
+fn site_routes() -> Router {
+    // The WebAssembly programs are gzipped already.
+    let compression = CompressionLayer::new().compress_when(NotForContentType::const_new("application/octet-stream"));
+    Router::new().fallback(get(site_file).layer(compression))
 }
 
 async fn site_file(uri: Uri) -> Response {
