@@ -17,7 +17,7 @@ use crate::{
 
 /// By [`Worry`]: its word in the address, and its label.
 const WORRIES: [(&str, &str); Worry::ALL.len()] = [
-    ("left", "Left, still active"),
+    ("left", "Left, not deactivated"),
     ("used", "Used after the last day"),
     ("owners", "Left, still an owner"),
     ("deactivated", "Deactivated, still granted"),
@@ -77,14 +77,19 @@ fn figures(counts: &RosterCounts) -> AnyView {
     view! { <nav class="card figures" aria-label="Counts">{Worry::ALL.into_iter().zip(WORRIES).map(figure).collect_view()}</nav> }.into_any()
 }
 
-fn remarks(rosters: &[(Source, u64)], counts: &RosterCounts) -> AnyView {
+fn remarks(rosters: &[Source], counts: &RosterCounts) -> AnyView {
     let order = reviews().date_order;
-    let file = |(source, people): &(Source, u64)| {
+    let file = |source: &Source| {
         let skipped = source
             .skipped
             .iter()
             .map(|it| format!("; {} skipped from row {} on: {}", it.rows, it.first_row, it.reason));
-        format!("{}: {}{}. ", source.name, words::counted(*people, ["person", "people"]), skipped.collect::<String>())
+        format!(
+            "{}: {}{}. ",
+            source.name,
+            words::counted(source.rows_used, ["person", "people"]),
+            skipped.collect::<String>()
+        )
     };
     let dates = counts.date_order.map(|read| {
         let (words, other) =
@@ -95,7 +100,7 @@ fn remarks(rosters: &[(Source, u64)], counts: &RosterCounts) -> AnyView {
         )
     });
     let cleared = words::counted(counts.cleared, ["other leaver has", "other leavers have"]);
-    view! { <div class="toolbar"><p class="muted">{rosters.iter().map(file).collect::<String>()}{format!("{cleared} nothing left.")}</p>{dates}</div> }.into_any()
+    view! { <div class="toolbar"><p class="muted">{rosters.iter().map(file).collect::<String>()}{(counts.cleared > 0).then(|| format!("{cleared} nothing left."))}</p>{dates}</div> }.into_any()
 }
 
 fn list() -> AnyView {
@@ -108,10 +113,10 @@ fn list() -> AnyView {
         label: "Leavers, movers and unmatched accounts",
         noun: ["account", "accounts"],
         columns: &[
-            ("Account", "4fr"),
+            ("Account", "5fr"),
             ("By the roster", "4fr"),
-            ("Last day", "84px"),
-            ("Last use", "130px"),
+            ("Last day", "88px"),
+            ("Last use", "144px"),
             ("Can read", "84px"),
             ("Holds", "44px"),
             ("Owns", "3fr"),

@@ -67,7 +67,7 @@ impl Presenting {
                     <ol class="pins">{move || self.pins.read().iter().enumerate().map(item).collect_view()}</ol>
                     <footer class="toolbar">
                         {self.pseudonyms.switch()}
-                        <span class="muted">"in place of people's names, on screen and in exports"</span>
+                        <span class="muted">"on screen and in exports"</span>
                         <button type="button" class="button push" on:click=move |_| self.is_choosing.set(false)>"Close"</button>
                         <button type="button" class="button primary" on:click=move |_| self.start()>"Start presenting"</button>
                     </footer>

@@ -36,6 +36,10 @@ impl Default for Cursor {
 }
 
 impl Cursor {
+    pub fn has_rows(self) -> bool {
+        self.rows.count.get_untracked() > 0
+    }
+
     pub fn go(self, place: usize) {
         let place = place.min(self.rows.count.get_untracked().saturating_sub(1));
         self.place.set(place);

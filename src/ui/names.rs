@@ -72,9 +72,12 @@ pub fn link(address: Address, icon: Icon, label: &str, title: String) -> AnyView
 }
 
 pub fn principal(principal: &PrincipalRef) -> AnyView {
+    (principal_link(principal), principal_remark(principal).map(super::badge)).into_any()
+}
+
+pub fn principal_link(principal: &PrincipalRef) -> AnyView {
     let [label, other] = principal_labels(principal);
-    let link = link(principal_address(principal), principal_icon(principal), label, format!("{label}\n{other}"));
-    (link, principal_remark(principal).map(super::badge)).into_any()
+    link(principal_address(principal), principal_icon(principal), label, format!("{label}\n{other}"))
 }
 
 pub fn object(object: &ObjectRef) -> AnyView {

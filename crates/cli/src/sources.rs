@@ -9,8 +9,8 @@ use std::{
 use anyhow::{Context, anyhow, bail};
 use clap::{ArgGroup, Args};
 use grantmap_engine::{Engine, Trial};
-use grantmap_import::{Answer, ImportError, Imported, Input, Mapping, Missing, NOT_USED, Options, Question};
-use grantmap_model::{Builder, ObjectKind, Snapshot};
+use grantmap_import::{Answer, ImportError, Imported, Input, Mapping, Missing, NOT_USED, Options, Question, Roster};
+use grantmap_model::{Builder, ObjectKind, Snapshot, Source};
 use walkdir::WalkDir;
 
 use crate::output::report;
@@ -95,13 +95,17 @@ fn mapping(text: &str) -> Result<Mapping, String> {
 
 impl Sources {
     pub fn snapshot(&self) -> anyhow::Result<Snapshot> {
-        let (trials, recorded) = (self.trials()?, self.recorded()?);
-        if trials.is_empty() {
-            return Ok(recorded);
+        Ok(self.imported()?.snapshot)
+    }
+
+    pub fn imported(&self) -> anyhow::Result<Imported> {
+        let (trials, mut imported) = (self.trials()?, self.recorded()?);
+        if !trials.is_empty() {
+            let mut builder = Builder::from(imported.snapshot);
+            trials.iter().try_for_each(|trial| trial.run(&mut builder))?;
+            imported.snapshot = builder.finish();
         }
-        let mut builder = Builder::from(recorded);
-        trials.iter().try_for_each(|trial| trial.run(&mut builder))?;
-        Ok(builder.finish())
+        Ok(imported)
     }
 
     pub fn trials(&self) -> anyhow::Result<Vec<Trial>> {
@@ -111,8 +115,8 @@ impl Sources {
     }
 
     /// The facts before any script of `--with`.
-    pub fn recorded(&self) -> anyhow::Result<Snapshot> {
-        Ok(self.import(self.inputs()?)?.snapshot)
+    pub fn recorded(&self) -> anyhow::Result<Imported> {
+        self.import(self.inputs()?)
     }
 
     pub fn inputs(&self) -> anyhow::Result<Vec<Input>> {
@@ -124,7 +128,7 @@ impl Sources {
     }
 
     pub fn import(&self, inputs: Vec<Input>) -> anyhow::Result<Imported> {
-        let mut imported = self.hints.import_all(inputs)?;
+        let mut imported = self.hints.import(inputs)?;
         if self.demo {
             grantmap_demo::NAME.clone_into(&mut imported.snapshot.name);
             imported.snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
@@ -138,6 +142,16 @@ impl Sources {
 
     pub fn engine(&self) -> anyhow::Result<&'static Engine> {
         Ok(self.start(self.snapshot()?))
+    }
+
+    pub fn engine_and_rosters(&self) -> anyhow::Result<(&'static Engine, Vec<Roster>)> {
+        let Imported { snapshot, rosters, .. } = self.imported()?;
+        Ok((self.start(snapshot), rosters))
+    }
+
+    /// Another snapshot, read with the same hints.
+    pub fn engine_at(&self, path: &Path) -> anyhow::Result<&'static Engine> {
+        Ok(self.start(self.hints.import(inputs_at(path)?)?.snapshot))
     }
 
     /// For commands that never look at columns, which are most of an estate's facts.
@@ -163,18 +177,15 @@ impl Hints {
         engine
     }
 
-    pub fn import(&self, inputs: Vec<Input>) -> anyhow::Result<Snapshot> {
-        Ok(self.import_all(inputs)?.snapshot)
-    }
-
-    fn import_all(&self, inputs: Vec<Input>) -> anyhow::Result<Imported> {
+    pub fn import(&self, inputs: Vec<Input>) -> anyhow::Result<Imported> {
         let imported = grantmap_import::import(inputs, &self.options()).map_err(explain_failure)?;
         let (blocking, open): (Vec<_>, Vec<_>) = imported.questions.iter().partition(|question| question.blocking);
         if !blocking.is_empty() {
             bail!(blocking.into_iter().map(ask).collect::<Vec<_>>().join("\n"));
         }
         if !self.quiet {
-            describe(&imported.snapshot).iter().for_each(|line| report(line));
+            let rosters = imported.rosters.iter().flat_map(|roster| describe_source(&roster.source, true));
+            describe(&imported.snapshot).into_iter().chain(rosters).for_each(|line| report(&line));
         }
         open.into_iter().for_each(|question| report(&format!("question: {}", ask(question))));
         Ok(imported)
@@ -283,23 +294,7 @@ fn describe(snapshot: &Snapshot) -> Vec<String> {
     if !is_short {
         lines.push(format!("read {} sources", snapshot.sources.len()));
     }
-    for source in &snapshot.sources {
-        if source.recipe == NOT_USED {
-            lines.push(format!("{}: {NOT_USED}", source.name));
-        } else if is_short || !source.skipped.is_empty() || !source.notes.is_empty() {
-            lines.push(format!(
-                "{}: {} ({}), rows used: {}",
-                source.name, source.recipe, source.format, source.rows_used
-            ));
-        }
-        lines.extend(
-            source
-                .skipped
-                .iter()
-                .map(|it| format!("  skipped {}, first at row {}: {}", it.rows, it.first_row, it.reason)),
-        );
-        lines.extend(source.notes.iter().map(|note| format!("  note: {note}")));
-    }
+    lines.extend(snapshot.sources.iter().flat_map(|source| describe_source(source, is_short)));
     for found in snapshot.disagreements.iter().take(MOST_LISTED) {
         let [one, other] =
             found.values.each_ref().map(|(value, origin)| format!("{value} ({})", snapshot.describe(*origin)));
@@ -308,5 +303,19 @@ fn describe(snapshot: &Snapshot) -> Vec<String> {
     if snapshot.disagreements.len() > MOST_LISTED {
         lines.push(format!("sources disagree in {} places in all", snapshot.disagreements.len()));
     }
+    lines
+}
+
+fn describe_source(source: &Source, even_if_plain: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    if source.recipe == NOT_USED {
+        lines.push(format!("{}: {NOT_USED}", source.name));
+    } else if even_if_plain || !source.skipped.is_empty() || !source.notes.is_empty() {
+        lines.push(format!("{}: {} ({}), rows used: {}", source.name, source.recipe, source.format, source.rows_used));
+    }
+    lines.extend(
+        source.skipped.iter().map(|it| format!("  skipped {}, first at row {}: {}", it.rows, it.first_row, it.reason)),
+    );
+    lines.extend(source.notes.iter().map(|note| format!("  note: {note}")));
     lines
 }

@@ -208,7 +208,8 @@ impl<'a> Session<'a> {
         let (mut builder, mut unsettled) = (Builder::default(), Unsettled::default());
         let mut facts = Facts::new(&mut builder, &mut unsettled, source, Default::default());
         (recipes::ROSTER.read)(rows, &mut facts)?;
-        let source = facts.source().clone();
+        let rows_used = facts.unsettled.employees.len() as u64;
+        let source = Source { rows_used, ..facts.source().clone() };
         self.rosters.push(Roster { source, employees: unsettled.employees });
         Ok(())
     }

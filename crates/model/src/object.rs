@@ -117,6 +117,20 @@ impl ObjectKind {
         }
     }
 
+    /// The input that lists objects of this kind or, where there is none, their grants.
+    pub fn list_topic(self) -> Topic {
+        match self {
+            Self::Catalog => Topic::Catalogs,
+            Self::Schema => Topic::Schemas,
+            Self::Table => Topic::Tables,
+            Self::Mount => Topic::Mounts,
+            Self::Cluster => Topic::Clusters,
+            Self::SecretScope => Topic::SecretScopes,
+            Self::Job => Topic::Jobs,
+            kind => kind.grants_topic(),
+        }
+    }
+
     /// The input that lists grants on this kind.
     pub fn grants_topic(self) -> Topic {
         match self {

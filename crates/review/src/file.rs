@@ -30,7 +30,7 @@ keywords! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     /// Random, so that no two copies of a review ever make the same.
     pub id: String,

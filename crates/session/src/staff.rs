@@ -60,8 +60,7 @@ pub struct AboutRoster(pub Staffing);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RosterProfile {
-    /// Each with its number of people.
-    pub rosters: Vec<(Source, u64)>,
+    pub rosters: Vec<Source>,
     pub matched: Result<RosterCounts, DateQuestion>,
 }
 
@@ -86,11 +85,7 @@ impl Answer for AboutRoster {
             date_order: staff.date_order,
         };
         Ok(RosterProfile {
-            rosters: session
-                .rosters
-                .iter()
-                .map(|roster| (roster.source.clone(), roster.employees.len() as u64))
-                .collect(),
+            rosters: session.rosters.iter().map(|roster| roster.source.clone()).collect(),
             matched: (*session.staff(&self.0)?).as_ref().map(count).map_err(Clone::clone),
         })
     }

@@ -108,7 +108,7 @@ impl Deciding {
         let is_typing = target.matches("input:not([type=checkbox])").unwrap_or_default();
         let (key, is_chord) = (event.key().to_lowercase(), event.ctrl_key() || event.meta_key() || event.alt_key());
         match (&*key, is_typing, is_chord) {
-            _ if !self.open.can_change.get_untracked() => return,
+            _ if !self.open.can_change.get_untracked() || !self.picking.cursor.has_rows() => return,
             ("escape", true, _) => browser::focus(LIST),
             ("enter", true, _) if target.id() != "assignee" => match self.pending.get_untracked() {
                 Some((choice, items)) => self.decide(choice, items),
@@ -119,7 +119,7 @@ impl Deciding {
             ("r", _, false) => self.decide(Choice::Revoke, self.picked()),
             ("c", _, false) => self.decide(Choice::Change, self.picked()),
             ("u", _, false) | ("z", _, true) => self.step(Step::Undo, None, "Undone"),
-            ("a", ..) => self.picking.is_all.update(|is_all| *is_all = !*is_all),
+            ("a", _, true) => self.picking.is_all.update(|is_all| *is_all = !*is_all),
             (" ", _, false) if target.matches(LIST).unwrap_or_default() => {
                 self.picking.toggle(self.picking.cursor.place.get_untracked())
             }
@@ -224,7 +224,7 @@ fn describe(row: &ItemRow) -> AnyView {
         <h2>{names::inline_principal(&row.holder)}": "{names::phrase(&row.access)}</h2>
         <p class="toolbar">{row.flags.iter().map(|&flag| ui::badge(flag_words(flag, row))).collect_view()}</p>
         {row.decisions.iter().map(decision).collect_view()}
-        <p class="muted">{format!("Opens, for {people}: {}. From {}.", row.opens.words(), row.source)}</p>
+        <p class="muted">{format!("Opens, for {people}: {}", row.opens.words())}<span class="source">{row.source.clone()}</span></p>
     }
     .into_any()
 }
@@ -235,7 +235,7 @@ fn if_revoked(sql: Memo<Option<String>>) -> AnyView {
     ui::live(move || {
         let Some((tried, sql)) = tried.get().zip(sql.get()) else { return ().into_any() };
         let effect = match tried.summary.impact.of(ShiftKind::Lost).principals {
-            0 => "nobody would surely lose access".to_owned(),
+            0 => "nobody would be sure to lose access".to_owned(),
             count => format!("{} would lose access", words::counted(count, ["principal", "principals"])),
         };
         let href = Address::to("what-if").with("sql", sql.trim()).to_string();

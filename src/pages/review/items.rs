@@ -81,11 +81,11 @@ pub fn tab(open: Open) -> AnyView {
         columns: &[
             ("Pick", "28px"),
             ("Risk", "82px"),
-            ("Who", "3fr"),
-            ("Access", "5fr"),
-            ("Opens", "3fr"),
-            ("Last use", "84px"),
-            ("Reviewer", "2fr"),
+            ("Who", "4fr"),
+            ("Access", "6fr"),
+            ("Opens", "4fr"),
+            ("Last use", "88px"),
+            ("Reviewer", "3fr"),
             ("Decision", "84px"),
         ],
         when_empty: "No item fits.",
@@ -100,7 +100,7 @@ pub fn tab(open: Open) -> AnyView {
     let has_earlier = move || open.profile.get().is_some_and(|it| it.has_earlier);
     view! {
         <div class="toolbar narrow">
-            {ui::filter("q", "Filter by name or privilege")}
+            {ui::filter("q", "Filter items")}
             {ui::choice("status", "Decision", &[("", "Any decision"), ("undecided", "Undecided"), ("conflict", "In conflict"), ("keep", "Kept"), ("revoke", "Revoked"), ("change", "To change")])}
             {ui::choice("kind", "Kind", &[("", "Any kind"), ("membership", "Memberships"), ("grant", "Grants"), ("ownership", "Ownerships"), ("policy", "Grant policies"), ("role", "Roles")])}
             {ui::choice("flag", "Risk", &[("", "Any risk"), ("privileged", "Privileged"), ("sensitive", "Sensitive data"), ("everyone", "Open to everyone"), ("leaver", "Leavers"), ("mover", "Movers")])}
@@ -138,7 +138,7 @@ fn cells(open: Open, picking: Picking, &(place, ref row): &(usize, ItemRow)) -> 
     vec![
         tick.into_any(),
         ui::severity(row.risk),
-        names::principal(&row.holder),
+        names::principal_link(&row.holder),
         (access, news).into_any(),
         ui::muted(row.opens.words()),
         or_dash(&row.last_use),

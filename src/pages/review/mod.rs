@@ -79,18 +79,17 @@ fn open() -> AnyView {
     });
     let open = Open { profile, can_change };
     let title = profile.show(|profile| {
-        let (review, tally) = (&profile.summary.review, profile.summary.tally);
+        let review = &profile.summary.review;
         let taken = review.snapshot.taken_at.as_deref().map(|time| format!(", as of {}", words::moment(time)));
-        let decided = profile.summary.is_of_this_snapshot.then(|| progress(tally));
         view! {
             <h1>{review.name.clone()}{profile.summary.sign_off.is_some().then(|| view! { <span class="badge allowed">{Icon::LOCK.view()}"Signed off"</span> })}</h1>
-            <p class="muted subtitle"><span class="clip">{words::capital(&review.scope.to_string())}{taken}</span>{decided}</p>
+            <p class="muted clip">{words::capital(&review.scope.to_string())}{taken}</p>
         }
         .into_any()
     });
     let actions = (!estate.is_read_only()).then(|| {
         (
-            ui::live(move || can_change.get().then(|| (saved(), reviewer_field())).into_any()),
+            ui::live(move || can_change.get().then(reviewer_field).into_any()),
             ui::file_picker(Icon::UPLOAD, "Merge files", ".json", move |files| reviews.import(files)),
             open.export("Export", || ReviewExport::File, ".review.json"),
             ui::icon_button(Icon::CLOSE, "Close the review", move || reviews.open.set(None)),
@@ -112,10 +111,14 @@ fn open() -> AnyView {
         "log" => outcome::log(),
         _ => items::tab(open),
     };
+    let standing = ui::live(move || {
+        let decided = profile.get().filter(|it| it.summary.is_of_this_snapshot).map(|it| progress(it.summary.tally));
+        (can_change.get().then(saved), decided).into_any()
+    });
     view! {
         <header class="heading"><div>{title}</div><div class="toolbar">{actions}</div></header>
         {ui::live(move || cautions(open))}
-        {ui::tabs(tabs)}
+        <div class="tab-row">{ui::tabs(tabs)}{standing}</div>
         {ui::afresh(router().param("tab"), tab)}
     }
     .into_any()

@@ -83,7 +83,7 @@ impl Diff {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let load = |path: Option<&Path>, demo: fn() -> Vec<(&'static str, Vec<u8>)>| {
             let demo = || Ok(demo_inputs(demo()));
-            anyhow::Ok(self.hints.start(self.hints.import(path.map_or_else(demo, inputs_at)?)?))
+            anyhow::Ok(self.hints.start(self.hints.import(path.map_or_else(demo, inputs_at)?)?.snapshot))
         };
         let old = load(self.old.as_deref(), grantmap_demo::previous_quarter)?;
         let new = load(self.new.as_deref(), grantmap_demo::files)?;
@@ -129,7 +129,7 @@ const MOST_NAMED: usize = 10;
 impl WhatIf {
     pub fn run(self) -> anyhow::Result<()> {
         let trials = self.sources.trials()?;
-        let engine = self.sources.start(self.sources.recorded()?);
+        let engine = self.sources.start(self.sources.recorded()?.snapshot);
         match (&self.remove[..], &self.give[..]) {
             ([principal, object], _) => self.propose(engine, Goal::Remove, principal, object),
             (_, [principal, object]) => self.propose(engine, Goal::Give, principal, object),

@@ -10,11 +10,12 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 use grantmap_engine::Engine;
-use grantmap_import::{DateOrder, Imported};
+use grantmap_import::Imported;
 use grantmap_pack::{Check, InputFile, Naming, Order, Pack, Statement, WHAT_IT_PROVES, file};
-use grantmap_review::{Pseudonyms, Review};
+use grantmap_review::Pseudonyms;
 use jiff::Timestamp;
 
+use super::review::{Dates, read_review};
 use crate::{
     output::{self, report},
     site::{NOT_BUILT, Site},
@@ -42,9 +43,8 @@ pub struct Report {
     /// A TOML file with the company's own rules and accepted exceptions
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     policy: Option<PathBuf>,
-    /// How to read an HR roster's dates, if they read both ways: day-first or month-first
-    #[arg(long, value_name = "ORDER", value_parser = date_order)]
-    dates: Option<DateOrder>,
+    #[command(flatten)]
+    dates: Dates,
     /// Replace people's names; one KEY gives the same pseudonyms in every pack
     #[arg(long, value_name = "KEY", num_args = 0..=1, require_equals = true)]
     pseudonyms: Option<Option<String>>,
@@ -61,14 +61,6 @@ pub struct Report {
     sources: Sources,
 }
 
-fn date_order(word: &str) -> Result<DateOrder, &'static str> {
-    match word {
-        "day-first" => Ok(DateOrder::DayFirst),
-        "month-first" => Ok(DateOrder::MonthFirst),
-        _ => Err("use day-first or month-first"),
-    }
-}
-
 fn text_at(path: &Path) -> anyhow::Result<String> {
     ensure!(!path.is_dir(), "{} is a folder, not a file", path.display());
     Ok(inputs_at(path)?.iter().map(|input| input.text()).collect::<Result<_, _>>()?)
@@ -82,9 +74,9 @@ impl Report {
         let is_demo = self.sources.demo && self.sources.from.is_empty();
         let policy = self.policy.as_deref().map(text_at).transpose()?;
         let policy = policy.as_deref().or(self.sources.demo.then_some(grantmap_demo::POLICY));
-        let review = self.review()?;
+        let review = read_review(&self.review)?;
         let earlier = match &self.earlier {
-            Some(path) => Some(self.sources.hints.import(inputs_at(path)?)?),
+            Some(path) => Some(self.sources.hints.import(inputs_at(path)?)?.snapshot),
             None if is_demo => {
                 let mut earlier =
                     grantmap_import::import(demo_inputs(grantmap_demo::previous_quarter()), &Default::default())?
@@ -112,7 +104,7 @@ impl Report {
             policy,
             review: review.as_ref(),
             rosters: &rosters,
-            date_order: self.dates,
+            date_order: self.dates.dates,
             scope: &self.scope,
             naming,
             inputs: InputFile::all(&inputs)?,
@@ -130,19 +122,6 @@ impl Report {
         put(&pack, &self.output).with_context(|| format!("cannot write {}", self.output.display()))?;
         report(&format!("wrote {}; keep this hash of its manifest somewhere else:", self.output.display()));
         Ok(output::print(&format!("{}\n", pack.manifest_sha256))?)
-    }
-
-    fn review(&self) -> anyhow::Result<Option<Review>> {
-        let mut merged: Option<Review> = None;
-        for path in &self.review {
-            let unusable = || format!("cannot use {}", path.display());
-            let copy = Review::read(&text_at(path)?).with_context(unusable)?;
-            match &mut merged {
-                Some(merged) => _ = merged.merge([copy]).with_context(unusable)?,
-                None => merged = Some(copy),
-            }
-        }
-        Ok(merged)
     }
 }
 

@@ -8,4 +8,5 @@ pub mod export;
 pub mod facts;
 pub mod lineage;
 pub mod probe;
+pub mod review;
 pub mod serve;

@@ -7,6 +7,7 @@ mod check;
 mod evidence;
 mod inputs;
 mod outputs;
+mod review;
 
 use std::{
     collections::BTreeMap,

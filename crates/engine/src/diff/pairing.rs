@@ -206,18 +206,8 @@ impl Objects {
         let (side, id) = latest(child);
         let (None, Some(above)) = (child[1 - side], parent[1 - side]) else { return true };
         let (has, lacks) = (&engines[side].snapshot, &engines[1 - side].snapshot);
-        let topic = match has[id].kind {
-            ObjectKind::Catalog => Topic::Catalogs,
-            ObjectKind::Schema => Topic::Schemas,
-            ObjectKind::Table => Topic::Tables,
-            ObjectKind::Mount => Topic::Mounts,
-            ObjectKind::Cluster => Topic::Clusters,
-            ObjectKind::SecretScope => Topic::SecretScopes,
-            ObjectKind::Job => Topic::Jobs,
-            kind => kind.grants_topic(),
-        };
         // No list of catalogs includes Hive's.
-        let is_compared = lacks.is_complete(above, topic)
+        let is_compared = lacks.is_complete(above, has[id].kind.list_topic())
             && (!has_no_list_topic(has[id].kind) || self.listed[1 - side].contains(&has[id].kind))
             && !(has[id].kind == ObjectKind::Catalog && has.is_hive(id));
         self.unseen[side] += if is_compared { 0 } else { has.subtree(id).len() };

@@ -46,28 +46,33 @@ impl Engine {
     }
 
     fn would_show_on_object(&self, key: &EntitlementKey) -> bool {
-        let Some((kind, parts)) = split_key(&key.on) else { return false };
-        let found = self.at_path(kind, &parts);
+        match (key.kind, self.object_named(&key.on)) {
+            (EntitlementKind::Grant, _) => self.covers_object(&key.on, ObjectKind::grants_topic),
+            (EntitlementKind::Policy, _) => self.covers_object(&key.on, |_| Topic::Policies),
+            (_, None) => self.would_list(&key.on),
+            (_, Some(ObjectId::METASTORE)) => !self.owner_names(ObjectId::METASTORE).is_empty(),
+            (_, Some(object)) => {
+                let (mut is_known, hive) = (true, self.snapshot.is_hive(object));
+                circumstances(&self.snapshot, object, hive, |it, _| is_known &= it != Circumstance::OwnerMissing);
+                is_known
+            }
+        }
+    }
+
+    /// Whether the object with this key would be here if it still existed.
+    pub(super) fn would_list(&self, key: &str) -> bool {
+        self.covers_object(key, ObjectKind::list_topic)
+    }
+
+    /// Whether an input is complete where this object is, or would be.
+    fn covers_object(&self, key: &str, topic: fn(ObjectKind) -> Topic) -> bool {
+        let Some((kind, parts)) = split_key(key) else { return false };
         let mut above = std::iter::successors(Some((kind, &parts[..])), |&(kind, parts)| {
             Some((kind.container(), parts.split_last()?.1))
         });
         let nearest = above.find_map(|(kind, parts)| self.at_path(kind, parts)).unwrap_or_default();
         // What is said of the metastore says nothing of Hive or the workspace.
         let is_hive = kind.is_of_workspace() || names::is_hive_catalog(names::split_workspace(&parts[0]).0);
-        let covers = |topic| self.snapshot.is_complete(nearest, topic) && is_hive == self.snapshot.is_hive(nearest);
-        match (key.kind, found, kind) {
-            (EntitlementKind::Grant, ..) => covers(kind.grants_topic()),
-            (EntitlementKind::Policy, ..) => covers(Topic::Policies),
-            (_, Some(ObjectId::METASTORE), _) => !self.owner_names(ObjectId::METASTORE).is_empty(),
-            (_, Some(object), _) => {
-                let mut is_known = true;
-                circumstances(&self.snapshot, object, is_hive, |it, _| is_known &= it != Circumstance::OwnerMissing);
-                is_known
-            }
-            (_, None, ObjectKind::Catalog) => covers(Topic::Catalogs),
-            (_, None, ObjectKind::Schema) => covers(Topic::Schemas),
-            (_, None, ObjectKind::Table) => covers(Topic::Tables),
-            (_, None, _) => false,
-        }
+        self.snapshot.is_complete(nearest, topic(kind)) && is_hive == self.snapshot.is_hive(nearest)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use grantmap_model::{ObjectId, Topic, names};
+use grantmap_model::{ObjectId, names};
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
@@ -99,7 +99,7 @@ impl Later<'_> {
         let (Some(people), Some(rights)) = (self.people(key), self.rights(key)) else {
             return plain(
                 Aftermath::Unknown,
-                "It is gone, but only the reviewed snapshot tells who and what it served",
+                "It is gone, but what is loaded does not show all the people and objects that it served",
             );
         };
 
@@ -157,7 +157,8 @@ impl Later<'_> {
                     };
                     (object, rules::confers(shape.hive, shape.kind, privilege))
                 };
-                return Some(engine.object_named(name).map(rights).into_iter().collect());
+                let found = engine.object_named(name);
+                return (found.is_some() || engine.would_list(name)).then(|| found.map(rights).into_iter().collect());
             }
             (None, None) if key.on.is_empty() => vec![(ObjectId::METASTORE, Held::sure(Rights::ACCOUNT_ADMIN))],
             (None, None) => {
@@ -166,11 +167,12 @@ impl Later<'_> {
                 holdings.map(|holding| (holding.object, holding.held)).collect()
             }
         };
-        // An object that the later snapshot lacks is gone only if its list of tables is whole.
-        let is_whole = engine.snapshot.is_complete(ObjectId::METASTORE, Topic::Tables);
-        let here =
-            conferred.into_iter().map(|(object, held)| Some((engine.object_named(&basis.object_key(object))?, held)));
-        if is_whole { Some(here.flatten().collect()) } else { here.collect() }
+        let here = conferred.into_iter().filter_map(|(object, held)| {
+            let key = basis.object_key(object);
+            let found = engine.object_named(&key);
+            (found.is_some() || !engine.would_list(&key)).then(|| Some((found?, held)))
+        });
+        here.collect()
     }
 
     /// Asks about each person or about each object, whichever are fewer.

@@ -31,8 +31,10 @@ const fn bit(flag: Flag) -> u16 {
 impl Flags {
     pub fn of(engine: &Engine, staff: &Staff, weighed: &Weighed) -> Self {
         let (holder, opens) = (weighed.entitlement.holder, weighed.opens);
+        // An account that is deactivated or gone has a flag of its own, and is less urgent.
+        let is_live = engine.principal(holder).active && engine.principal(holder).kind != PrincipalType::Unresolved;
         let applies = |flag: &&Flag| match flag {
-            Flag::Leaver => staff.standing(holder) == Some(Standing::Left),
+            Flag::Leaver => staff.standing(holder) == Some(Standing::Left) && is_live,
             Flag::Admin => weighed.is_admin,
             Flag::Everyone => weighed.is_for_everyone && opens.actions != [0; 4],
             Flag::Unmasks => opens.unmasked > 0,

@@ -9,8 +9,11 @@ mod exposure;
 mod findings;
 mod generated;
 mod laws;
+mod leavers;
 mod pictures;
 mod policies;
+mod pseudonyms;
+mod reviews;
 
 use std::collections::BTreeMap;
 
