@@ -215,7 +215,6 @@ impl Estate {
         let Some(worker) = self.workers.read_value().serving.clone() else { return };
         let json = serde_json::to_string(&LoadEarlier { demo: files.is_empty() }).unwrap_or_default();
         self.earlier.is_loading.set(true);
-        worker.on_progress(|_| ());
         spawn_local(async move {
             match worker.call(wire::LOAD_EARLIER, &json, &files).await {
                 Ok(_) => {
@@ -299,6 +298,8 @@ impl Estate {
             return Err(Failure::Cancelled);
         }
         self.progress.set(None);
+        // Files that it reads later, to hash or compare them, are no load.
+        worker.on_progress(|_| ());
         let outcome = parse::<Result<Loaded, Rejected>>(&reply?.as_string().unwrap_or_default())?.map(Arc::new);
         if let Ok(loaded) = &outcome {
             self.serve(Some(worker), inputs, Some(loaded.clone()));

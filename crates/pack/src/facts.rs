@@ -2,7 +2,10 @@
 
 use std::{fmt::Display, io};
 
-use grantmap_engine::{Engine, findings::Policy};
+use grantmap_engine::{
+    Engine,
+    findings::{Date, Policy},
+};
 use grantmap_import::{DateOrder, Input, Options, Roster};
 use grantmap_model::Snapshot;
 use grantmap_review::{Review, Scope};
@@ -27,6 +30,8 @@ pub struct About {
     pub has_pseudonyms: bool,
     /// How many of the policy's rules lost objects to the scope.
     pub rules_narrowed: usize,
+    /// Findings on the scope that only the whole estate shows, as when the mask that is bypassed is in another view.
+    pub findings_from_outside: Vec<String>,
     pub date_order: Option<DateOrder>,
     pub statement: Statement,
     pub inputs: Vec<InputFile>,
@@ -36,6 +41,10 @@ impl About {
     /// `YYYY-MM-DD`
     pub fn day(&self) -> &str {
         self.made_at.get(..10).unwrap_or_default()
+    }
+
+    pub(crate) fn today(&self) -> Result<Date, Error> {
+        self.day().parse().map_err(|_| Error::Time(self.made_at.clone()))
     }
 }
 

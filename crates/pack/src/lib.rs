@@ -10,10 +10,12 @@
 mod completeness;
 mod contents;
 mod facts;
+mod lists;
 mod make;
 mod manifest;
 mod policy;
 mod report;
+mod scoping;
 mod summary;
 mod verify;
 mod xlsx;

@@ -5,9 +5,9 @@ use std::{
     thread,
 };
 
-use grantmap_engine::{Cut, Engine, findings::PolicyError};
+use grantmap_engine::Engine;
 use grantmap_import::{DateOrder, Employee, Roster};
-use grantmap_review::{Act, AssignBy, Campaign, Context, Plan, Pseudonyms, Review, Scope, Staff, snapshot_sha256};
+use grantmap_review::{AssignBy, Campaign, Context, Plan, Pseudonyms, Review, Scope, Staff, snapshot_sha256};
 use jiff::{Timestamp, civil, tz::TimeZone};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
@@ -15,7 +15,6 @@ use crate::{
     About, Error, Facts, InputFile, Statement, contents,
     facts::{Evidence, FORMAT_VERSION, follow},
     file, manifest,
-    policy::Scoped,
 };
 
 pub(crate) const PROGRAM: &str = concat!("Grantmap ", env!("CARGO_PKG_VERSION"));
@@ -76,6 +75,7 @@ impl Order<'_> {
             snapshot_sha256: snapshot_sha256(engine.snapshot()),
             has_pseudonyms: !matches!(self.naming, Naming::Real),
             rules_narrowed: 0,
+            findings_from_outside: Vec::new(),
             date_order: self.date_order.or(orders.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next()),
             statement: self.statement,
             inputs: self.inputs,
@@ -147,34 +147,6 @@ impl Evidence<'_> {
             rosters: self.rosters.to_vec(),
         }
     }
-
-    fn cut(&self) -> Result<Facts, Error> {
-        let (mut about, mut rosters) = (self.about.clone(), self.rosters.to_vec());
-        let cut = Cut::new(self.engine, self.earlier, &about.scope.ids(self.engine));
-        let (snapshot, earlier) = (cut.snapshot(), cut.earlier_snapshot());
-        let mut scoped = Scoped { engine: self.engine, cut: &cut, narrowed: 0 };
-        let policy = self.policy.map(|text| scoped.policy(text)).transpose().map_err(PolicyError::from)?;
-        about.rules_narrowed = scoped.narrowed;
-        let names =
-            about.inputs.iter_mut().map(|it| &mut it.name).chain(rosters.iter_mut().map(|it| &mut it.source.name));
-        names.for_each(|name| *name = cut.label(name));
-
-        let within =
-            |review: &Review| review.within(&about.scope).ok_or_else(|| Error::OtherReview(review.scope.to_string()));
-        let mut review = self.review.map(within).transpose()?;
-        let mut texts = vec![&mut about.statement.rights];
-        if let Some(Review { name, entries, .. }) = &mut review {
-            texts.push(name);
-            for entry in entries {
-                if let Act::Decide { reason, ticket, .. } = &mut entry.act {
-                    texts.extend([reason, ticket]);
-                }
-                texts.extend(entry.items.iter_mut().map(|item| &mut item.what));
-            }
-        }
-        texts.into_iter().for_each(|text| *text = cut.prose(text));
-        Ok(Facts { about, snapshot, earlier, policy, review, rosters })
-    }
 }
 
 impl Facts {
@@ -182,11 +154,17 @@ impl Facts {
         self.snapshot = pseudonyms.hide_snapshot(self.snapshot, &mut self.rosters);
         self.earlier = self.earlier.map(|earlier| pseudonyms.hide_snapshot(earlier, &mut []));
         self.review = self.review.map(|review| pseudonyms.hide_review(review));
-        let About { scope, statement, inputs, .. } = &mut self.about;
+        let About { scope, statement, inputs, findings_from_outside, .. } = &mut self.about;
         let texts = inputs.iter_mut().map(|it| &mut it.name).chain(&mut scope.0).chain(&mut self.policy);
         texts
-            .chain([&mut statement.collected_by, &mut statement.rights])
+            .chain(findings_from_outside)
+            .chain([&mut statement.rights])
             .for_each(|text| *text = pseudonyms.hide(text));
+        statement.collected_by = match pseudonyms.hide(&statement.collected_by) {
+            // It may be someone who has no account.
+            same if same == statement.collected_by && !same.is_empty() => "Someone whose name is withheld".to_owned(),
+            hidden => hidden,
+        };
         self
     }
 }

@@ -77,16 +77,12 @@ pub(crate) const CHANGES: &str = "Changes";
 pub(crate) const SIGN_OFF: &str = "Sign-off";
 
 pub(crate) fn sections(answers: &Answers, lists: &[Listed]) -> Vec<Section> {
-    let list = |Listed { name, holds, rows, tabs }: &Listed| {
-        let spread = if *tabs > 1 { format!(", on {tabs} sheets because of Excel's limit") } else { String::new() };
-        line(
-            name,
-            if holds.starts_with("No ") {
-                holds.clone()
-            } else {
-                format!("{}{spread}. {holds}", counted(*rows, "row"))
-            },
-        )
+    let list = |Listed { name, holds, size }: &Listed| match *size {
+        None => line(name, holds),
+        Some((rows, 1)) => line(name, format!("{}. {holds}", counted(rows, "row"))),
+        Some((rows, tabs)) => {
+            line(name, format!("{} rows, on {tabs} sheets because of Excel's limit. {holds}", number(rows)))
+        }
     };
     let checking = ["How to check", "What that shows", "The manifest", "Names"].into_iter();
     let how = "Run “grantmap verify” on the pack, or drop it on Grantmap's Evidence page. “sha256sum --check manifest.sha256” checks the hashes alone.";
@@ -248,6 +244,8 @@ impl Answers<'_> {
             line("Open", tally(Severity::ALL.iter().rev().map(open))),
             line("Accepted as exceptions", number(self.findings.accepted().count() as u64)),
         ];
+        let from_outside = self.evidence.about.findings_from_outside.iter();
+        lines.extend(from_outside.map(|it| line("Also open, on facts outside the scope", it)));
         lines.extend(
             self.findings
                 .unchecked

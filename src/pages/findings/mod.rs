@@ -22,10 +22,17 @@ pub fn page() -> AnyView {
     };
     (
         ui::heading("Findings", "One line for each cause, the gravest and widest first.", policy()),
+        from_outside(),
         ui::tabs(tabs),
         ui::afresh(router().param("tab"), content),
     )
         .into_any()
+}
+
+/// What an evidence pack knows to be wrong in its scope, but lacks the facts to show.
+fn from_outside() -> Option<AnyView> {
+    let all = estate().loaded()?.pack.as_ref()?.findings_from_outside.join("; ");
+    (!all.is_empty()).then(|| ui::caution(format!("Also open, on facts outside this pack's scope: {all}.")))
 }
 
 fn policy() -> AnyView {

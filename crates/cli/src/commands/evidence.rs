@@ -70,6 +70,9 @@ impl Report {
     pub fn run(self) -> anyhow::Result<()> {
         ensure!(self.sources.with.is_empty(), "a pack holds facts as they were recorded, so it takes no --with");
         refuse_unrelated(&self.output)?;
+        if let Some(from) = self.sources.from.iter().find(|from| holds(from, &self.output)) {
+            bail!("the pack would be read as input next time; choose a folder outside {}", from.display());
+        }
         ensure!(Site::is_built(), NOT_BUILT);
         let is_demo = self.sources.demo && self.sources.from.is_empty();
         let policy = self.policy.as_deref().map(text_at).transpose()?;
@@ -123,6 +126,13 @@ impl Report {
         report(&format!("wrote {}; keep this hash of its manifest somewhere else:", self.output.display()));
         Ok(output::print(&format!("{}\n", pack.manifest_sha256))?)
     }
+}
+
+/// `inner` need not exist yet.
+fn holds(folder: &Path, inner: &Path) -> bool {
+    let inner =
+        std::path::absolute(inner).ok().and_then(|inner| inner.ancestors().find_map(|it| it.canonicalize().ok()));
+    inner.zip(folder.canonicalize().ok()).is_some_and(|(inner, folder)| inner.starts_with(folder))
 }
 
 /// A pack replaces only what an earlier pack's manifest lists.

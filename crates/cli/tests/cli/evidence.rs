@@ -38,6 +38,11 @@ fn a_pack_replaces_only_an_earlier_pack_and_only_once_it_is_whole() {
         assert_eq!(fs::read_to_string(path(&mine, name)).unwrap(), "mine");
     }
 
+    let exports = folder(&[("a.sql", "CREATE TABLE a.b.c (x INT)")]);
+    assert!(
+        refusal(&["report", "--from", &path(&exports, ""), "-o", &path(&exports, "pack")]).contains("read as input")
+    );
+
     let scratch = folder(&[]);
     let pack = path(&scratch, "");
     let hash = stdout(&["report", "--demo", "--scope", "people.payroll", "-o", &pack]);

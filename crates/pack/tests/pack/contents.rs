@@ -35,6 +35,9 @@ fn a_scoped_workbook_has_the_whole_estates_answers() {
     assert!(
         sheet(&pack, "Findings").iter().all(|row| !row["object"].contains("outside_") || row["rule"] == "open-mount")
     );
+    // The mask that this column goes around is in a view elsewhere.
+    let lost = summary(&pack, "Also open, on facts outside the scope");
+    assert_eq!(lost, "Sensitive column readable raw: shop.silver.customers.email");
     assert!(checked(&pack).has_passed(), "{:?}", checked(&pack));
 }
 

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use grantmap_engine::{Cut, Diff, Engine, Level, ShiftFilter};
+use grantmap_engine::{
+    Cut, Diff, Engine, Level, ShiftFilter,
+    findings::{Policy, Scope},
+};
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind};
 use grantmap_testkit::facts::{self, random};
 
@@ -183,6 +186,29 @@ fn a_mask_outside_the_scope_still_masks() {
         let cut = reopened(&Cut::new(&engine, None, &[engine.find_object(table).unwrap()]).snapshot());
         assert_eq!(levels(&cut, table), levels(&engine, table), "{table}");
         assert!(!texts(&cut).contains("mask_email") && !texts(&cut).contains("Stars out"), "{table}");
+    }
+}
+
+#[test]
+fn the_scope_has_the_same_findings_as_in_the_whole_estate() {
+    let cases = |engine: &Engine, scope: &str| -> BTreeSet<_> {
+        let inside = engine.snapshot().subtree(engine.find_object(scope).unwrap());
+        let findings = engine.findings(&Policy::default(), Scope::Everything, "2027-01-04".parse().unwrap());
+        let all = findings
+            .ranked
+            .iter()
+            .flat_map(|it| it.cases().map(move |(who, what)| (it.rule, it.is_certain, who, what)));
+        let named = |(rule, is_certain, who, what): (_, _, Option<_>, Option<ObjectId>)| {
+            let key = engine.object_key(what.filter(|id| inside.contains(&id.0))?);
+            Some((rule, is_certain, who.map(|id| engine.principal_name(id).into_owned()), key))
+        };
+        all.filter_map(named).collect()
+    };
+    let engine = demo();
+    for name in ["shop.gold", "marketing", "science", "people", "finance", "hive_metastore"] {
+        let cut = reopened(&Cut::new(&engine, None, &[engine.find_object(name).unwrap()]).snapshot());
+        let (whole, part) = (cases(&engine, name), cases(&cut, name));
+        assert!(!whole.is_empty() && whole == part, "{name}: lost {:?}, gained {:?}", &whole - &part, &part - &whole);
     }
 }
 
