@@ -12,7 +12,7 @@ use crate::{
 };
 
 const EXAMPLE: &str =
-    "GRANT SELECT ON SCHEMA shop.gold TO `contractors`;\nALTER GROUP `analysts` DROP USER `ana@example.com`;";
+    "GRANT SELECT ON SCHEMA shop.gold TO `contractors`;\nALTER GROUP `analysts` DROP USER `someone@example.com`;";
 const MOST_NAMED: usize = 6;
 
 pub fn page() -> AnyView {

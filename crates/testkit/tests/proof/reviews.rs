@@ -394,7 +394,7 @@ fn running_the_script_settles_the_follow_up() {
         let revoked: BTreeSet<_> = review.decided().into_iter().map(|it| it.0.clone()).collect();
         // In Hive, revoking one privilege beside ALL PRIVILEGES spells out the others, which adds nothing.
         let is_implied = |key: &&EntitlementKey| {
-            key.on.contains("hive_metastore")
+            before.snapshot().is_hive(before.object_named(&key.on).unwrap())
                 && keys(&before).contains(&EntitlementKey { what: "ALL_PRIVILEGES".to_owned(), ..(*key).clone() })
         };
         let differing = &keys(&after) ^ &(&keys(&before) - &revoked);
