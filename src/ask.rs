@@ -33,7 +33,9 @@ impl<T: Send + Sync + 'static> Answer<T> {
     /// Draws the reply, or why there is none.
     pub fn show(self, draw: impl Fn(&T) -> AnyView + Send + Sync + 'static) -> AnyView {
         ui::live(move || match self.reply.get() {
-            None => ui::empty("Loading…"),
+            None => {
+                view! { <p class="empty" aria-busy=move || self.is_busy.get().to_string()>"Loading…"</p> }.into_any()
+            }
             Some(Ok(reply)) => draw(&reply),
             Some(Err(failure)) => ui::problem(failure.to_string()),
         })

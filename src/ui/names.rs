@@ -95,7 +95,8 @@ pub fn inline_principal(principal: &PrincipalRef) -> AnyView {
 
 /// Lets a long name wrap between its words.
 pub fn breakable(name: &str) -> AnyView {
-    name.split_inclusive(['_', '.', '@']).map(|part| view! { {part.to_owned()}<wbr /> }).collect_view().into_any()
+    let parts = name.split_inclusive(['_', '.', '@']).enumerate();
+    parts.map(|(at, part)| ((at > 0).then(|| view! { <wbr /> }), part.to_owned())).collect_view().into_any()
 }
 
 pub fn phrase(phrase: &Phrase) -> AnyView {

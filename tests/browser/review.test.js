@@ -15,9 +15,9 @@ task("items are decided by keyboard, one by one or in bulk, and undone", async (
   assert.equal((await find(page, "treasury bank_")).length, 3);
   await items(page).press("k");
   await progress(page, 1);
-  await page.keyboard.press("r");
+  await page.keyboard.type("rcurious work");
   await outcome(page, "Give a reason to revoke it");
-  await page.keyboard.type("Not their job\n");
+  await page.keyboard.press("Enter");
   await progress(page, 2);
   assert.deepEqual(await decisions(page), ["Keep", "Revoke", "–"]);
 

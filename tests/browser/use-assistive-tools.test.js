@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 
 import { openDemo, settled, task, visit, written } from "./support/app.js";
+import { decide, openTab, startReview } from "./support/review.js";
 import { drop } from "./support/site.js";
 
 const cell = { who: "ana@example.com", on: "hive_metastore.old_shop.customers" };
@@ -35,6 +36,19 @@ for (const colorScheme of ["light", "dark"]) {
       await visit(page, slug, params);
       await audit(slug);
     }
+    await startReview(page);
+    await decide(page, "yui.tanaka sales_daily", "r", "Not needed");
+    for (const tab of ["Items", "Reviewers", "Sign-off", "Revocations", "Follow-up", "Log"]) {
+      await openTab(page, tab);
+      await audit(tab);
+    }
+    await page.getByRole("button", { name: "Present", exact: true }).click();
+    await page.keyboard.type("A note\n");
+    await audit("pins");
+    await page.getByRole("button", { name: "Start presenting" }).click();
+    await settled(page);
+    await audit("presenting");
+    await page.getByRole("button", { name: "Stop presenting" }).click();
     await page.getByRole("combobox", { name: "Search" }).fill("email");
     await settled(page);
     await audit("search");

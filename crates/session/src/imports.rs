@@ -41,9 +41,11 @@ impl Answer for Imports {
             field: it.field.clone(),
             values: it.values.clone().map(|(value, origin)| (value, snapshot.describe(origin))),
         };
+        let sources: Vec<_> =
+            snapshot.sources.iter().chain(session.rosters.iter().map(|roster| &roster.source)).collect();
         let from = |first| Span { first, count: Self::ROWS };
         Ok(ImportsReply {
-            sources: from(self.first).page(&snapshot.sources, Source::clone),
+            sources: from(self.first).page(&sources, |&source| source.clone()),
             questions: from(0).page(&session.questions, Question::clone),
             disagreements: from(0).page(&snapshot.disagreements, conflict),
         })

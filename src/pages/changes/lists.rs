@@ -98,7 +98,7 @@ pub fn causes(states: Signal<States>) -> AnyView {
         let title = cause.source.as_ref().map_or(cause.text.to_string(), |source| format!("{}\n{source}", cause.text));
         vec![
             ui::muted(words::capital(cause.kind.keyword())),
-            view! { <span class="clip unbroken" title=title>{names::phrase(&cause.text)}</span> }.into_any(),
+            view! { <span class="clip" title=title>{names::phrase(&cause.text)}</span> }.into_any(),
             match cause.impact.rows() {
                 0 => ui::muted("None by itself"),
                 _ => ShiftKind::ALL.iter().map(link).collect_view().into_any(),
@@ -118,7 +118,7 @@ pub fn access(states: Signal<States>) -> AnyView {
         let chip = |cause: &Cause| {
             view! {
                 <span class="chosen-cause">
-                    <span class="clip unbroken">{names::phrase(&cause.text)}</span>
+                    <span class="clip">{names::phrase(&cause.text)}</span>
                     {ui::icon_button(Icon::CLOSE, "Show every cause", move || router.set("cause", ""))}
                 </span>
             }

@@ -36,7 +36,7 @@ pub fn findings(accepted: bool) -> AnyView {
             ui::live(move || counts.get().map(|counts| draw(router, &counts)).into_any())
         };
         view! {
-            <div class="toolbar">
+            <div class="toolbar narrow">
                 {with_counts(severities)}
                 {with_counts(rules)}
                 {ui::filter("q", "Filter by principal or object")}

@@ -57,7 +57,17 @@ impl Deciding {
         untrack(|| Some((self.picking.listing.get(), self.picking.selection())))
     }
 
+    fn ask_why(self, choice: Choice, items: Items) {
+        self.said.set(Err(StepError::Unreasoned(choice).to_string()));
+        self.pending.set(Some((choice, items)));
+        browser::focus("#reason");
+    }
+
     fn decide(self, choice: Choice, items: Items) {
+        // Asked at once: the letters of a reason typed before the worker's refusal would be taken for decisions.
+        if choice != Choice::Keep && self.reason.read_untracked().trim().is_empty() {
+            return self.ask_why(choice, items);
+        }
         let step = Step::Decide { choice, reason: self.reason.get_untracked(), ticket: self.ticket.get_untracked() };
         self.step(step, items, ["Kept", "Revoked", "Marked to change"][choice as usize]);
     }
@@ -94,8 +104,7 @@ impl Deciding {
                 Some(Err(error)) if self.said.try_set(Err(error.to_string())).is_none() => {
                     cursor.go(from);
                     if let StepError::Unreasoned(choice) = error {
-                        self.pending.set(Some((choice, items)));
-                        browser::focus("#reason");
+                        self.ask_why(choice, items);
                     }
                 }
                 _ => (),

@@ -132,7 +132,7 @@ fn cells(open: Open, picking: Picking, &(place, ref row): &(usize, ItemRow)) -> 
         ),
         _ => None,
     };
-    let access = view! { <span class="clip unbroken" title=row.access.to_string()>{names::phrase(&row.access)}</span> };
+    let access = view! { <span class="clip" title=row.access.to_string()>{names::phrase(&row.access)}</span> };
     let or_dash = |text: &str| ui::muted(if text.is_empty() { "–" } else { text });
     let decided_by = row.decisions.last().map(|decision| ui::text(&decision.by));
     vec![
