@@ -35,7 +35,7 @@ pub fn page() -> AnyView {
     });
     let is_read = Memo::new(move |_| profile.get().is_some_and(|it| it.matched.is_ok()));
     let add = (!estate.is_read_only())
-        .then(|| ui::file_picker(Icon::UPLOAD, "Add a roster", "", move |files| estate.add_beside(files)));
+        .then(|| ui::file_picker(Icon::UPLOAD, "Add a roster", "", move |files| estate.add(files)));
     (
         ui::heading(
             "Leavers",

@@ -40,7 +40,6 @@ pub fn anywhere() -> AnyView {
                 }
                 Ok(files) if *page.read_untracked() == "evidence" => estate.pack_files.set(files),
                 Ok(files) if untrack(is_comparing) => estate.compare_with(files),
-                Ok(files) if *page.read_untracked() == "leavers" => estate.add_beside(files),
                 Ok(files) => estate.add(files),
                 Err(error) => estate.notices.problem("The folder could not be read", browser::describe(&error)),
             }

@@ -154,3 +154,12 @@ task("a roster's date that reads two ways is asked about", async (page) => {
   await settled(page);
   assert.deepEqual((await listed(page))[0].slice(0, 3), [login, "Left", "2026-03-04"]);
 });
+
+task("a roster dropped on the demo replaces its roster, and exports replace the demo", async (page) => {
+  await openDemo(page);
+  await visit(page, "leavers");
+  await load(page, await written({ "left.csv": "email,last day\nana@example.com,2026-01-31\n" }));
+  assert.deepEqual((await listed(page))[0].slice(0, 2), ["ana@example.com", "Left"]);
+  await load(page, [estate]);
+  await page.getByText("9 files").waitFor();
+});

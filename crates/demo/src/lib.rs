@@ -24,6 +24,9 @@ pub const PREVIOUS_TAKEN_AT: &str = "2026-09-30T06:00:00Z";
 /// Who made them, and with which rights.
 pub const COLLECTED_BY: [&str; 2] = ["priya.raman@example.com", "account admin, workspace admin"];
 
+/// The name of the HR roster among its files.
+pub const ROSTER: &str = "hr_roster.csv";
+
 /// The company's policy file.
 pub const POLICY: &str = include_str!("policy.toml");
 

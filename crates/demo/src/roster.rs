@@ -1,7 +1,7 @@
 //! The list of employees, as the HR system would save it.
 
 use crate::{
-    File, TAKEN_AT,
+    File, ROSTER, TAKEN_AT,
     company::people::{self, Person, login},
     sheet::Sheet,
 };
@@ -20,7 +20,7 @@ const MOVED: &[(&str, &str, &str)] =
 
 pub fn file() -> File {
     let header = "Employee ID,Full name,Work email,Department,Manager,Employment status,Last day,Previous department,Transfer date";
-    let mut sheet = Sheet::new("hr_roster.csv", header);
+    let mut sheet = Sheet::new(ROSTER, header);
     let people = people::everyone();
     let last_day = |person: &Person| LAST_DAYS.iter().find(|it| it.0 == person.handle).map_or("", |it| it.1);
     let head = |team: &str| people.iter().rfind(|person| person.team == team).map_or("", |person| &person.handle);

@@ -14,6 +14,14 @@ pub struct ImportError {
     pub problems: Vec<Problem>,
 }
 
+pub(crate) const ONLY_A_ROSTER: &str = "There is only an HR roster.";
+
+impl ImportError {
+    pub fn is_only_a_roster(&self) -> bool {
+        self.problems.iter().all(|problem| problem.cause == ONLY_A_ROSTER)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     /// Empty if the problem is with the whole batch.

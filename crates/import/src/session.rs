@@ -7,7 +7,7 @@ use grantmap_sql::Script;
 
 use crate::{
     ImportError, Imported, Input, NOT_USED, Options, Problem, Roster, documents,
-    error::Fault,
+    error::{Fault, ONLY_A_ROSTER},
     facts::Facts,
     formats::{self, Content, Json, Nesting, Part},
     input, limits, read_ahead, recipes,
@@ -223,8 +223,7 @@ impl<'a> Session<'a> {
         if !self.has_facts && self.problems.is_empty() {
             self.problems = self.unrelated.drain(..).filter_map(|(_, problem)| problem).collect();
             if self.problems.is_empty() {
-                let cause =
-                    if self.rosters.is_empty() { "There is no file to read." } else { "There is only an HR roster." };
+                let cause = if self.rosters.is_empty() { "There is no file to read." } else { ONLY_A_ROSTER };
                 self.problems.push(Fault::new(cause, "Add at least one export.").in_file(""));
             }
         }

@@ -1,7 +1,7 @@
 //! From files to a session.
 
 use grantmap_engine::{Coverage, Engine, Matrix};
-use grantmap_import::{Imported, Input, Options, Problem, RecipeInfo};
+use grantmap_import::{ImportError, Imported, Input, Options, Problem, RecipeInfo};
 use grantmap_pack::{About, Facts};
 use grantmap_review::Pseudonyms;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use crate::{Provenance, Refusal, Session};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Load {
-    /// Read the demo's files too.
+    /// Read the demo, unless there are exports. A roster by itself replaces only the demo's own.
     pub demo: bool,
     /// The files are those of an evidence pack.
     pub pack: bool,
@@ -46,16 +46,24 @@ pub struct Rejected {
 
 impl Session {
     pub fn load(load: &Load, mut files: Vec<Input>) -> Result<(Self, Loaded), Rejected> {
-        if load.demo {
-            files.extend(grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)));
-        }
-        let mut imported = grantmap_import::import(files.clone(), &load.options)
-            .map_err(|error| Rejected { problems: error.problems, recipes: grantmap_import::recipes() })?;
-        if load.demo {
+        let import = |files: &[Input]| grantmap_import::import(files.to_vec(), &load.options);
+        let own = (!load.demo || !files.is_empty()).then(|| import(&files));
+        let own = own.filter(|outcome| !(load.demo && outcome.as_ref().is_err_and(ImportError::is_only_a_roster)));
+        let is_demo = own.is_none();
+        let outcome = own.unwrap_or_else(|| {
+            let has_roster = !files.is_empty();
+            let demo =
+                grantmap_demo::files().into_iter().filter(|(name, _)| !has_roster || *name != grantmap_demo::ROSTER);
+            files.extend(demo.map(|(name, bytes)| Input::from_bytes(name, bytes)));
+            import(&files)
+        });
+        let mut imported =
+            outcome.map_err(|error| Rejected { problems: error.problems, recipes: grantmap_import::recipes() })?;
+        if is_demo {
             grantmap_demo::NAME.clone_into(&mut imported.snapshot.name);
             imported.snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
         }
-        Ok(Self::start(load, imported, Provenance { inputs: files, is_demo: load.demo, ..Provenance::default() }))
+        Ok(Self::start(load, imported, Provenance { inputs: files, is_demo, ..Provenance::default() }))
     }
 
     fn open_pack(load: &Load, files: &[Input]) -> Result<(Self, Loaded), Refusal> {
@@ -75,7 +83,7 @@ impl Session {
         let engine = Engine::new(snapshot);
         let snapshot = engine.snapshot();
         let loaded = Loaded {
-            is_demo: load.demo,
+            is_demo: provenance.is_demo,
             has_pseudonyms: pseudonyms.is_some(),
             has_roster: !rosters.is_empty(),
             pack: provenance.pack.clone(),

@@ -2,56 +2,33 @@
 //!
 //! WebAssembly memory never shrinks, so each load gets a new worker. The old one serves until the new one succeeds.
 
+mod earlier;
+mod inputs;
+mod requests;
+
 use std::sync::Arc;
 
-use grantmap_import::Options;
-use grantmap_session::{Export, Load, LoadEarlier, Loaded, Rejected, Request, wire};
+use grantmap_session::{Loaded, Rejected, wire};
 use leptos::{prelude::*, task::spawn_local};
-use wasm_bindgen::JsValue;
-use web_sys::File;
 
+pub use self::{earlier::Earlier, inputs::Inputs};
 use crate::{
     address::Address,
     ask::parse,
     browser::{
         self,
-        files::{self, Given},
+        files::Given,
         worker::{Failure, Worker},
     },
     notices::Notices,
-    policy::{PolicyFile, is_policy},
-    reviews::is_review,
+    policy::PolicyFile,
     router::Router,
 };
-
-/// All that a load needs. Every change to it loads everything again, which keeps the result free of order.
-#[derive(Clone, Default)]
-pub struct Inputs {
-    pub files: Vec<Given>,
-    pub load: Load,
-    /// The earlier snapshot's files, if there is one. No files means the demo's previous quarter.
-    pub earlier: Option<Vec<Given>>,
-}
-
-impl Inputs {
-    /// Pseudonyms stay on: other files must not put real names on a projector.
-    fn emptied(self) -> Self {
-        Self { load: Load { pseudonym_key: self.load.pseudonym_key, ..Load::default() }, ..Self::default() }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Progress {
     pub read_bytes: f64,
     pub total_bytes: f64,
-}
-
-/// The loading of an earlier snapshot, which the serving worker holds beside the estate.
-#[derive(Clone, Copy, Default)]
-pub struct Earlier {
-    pub is_loading: RwSignal<bool>,
-    /// Counts the loads that have ended.
-    pub attempt: RwSignal<u32>,
 }
 
 #[derive(Default)]
@@ -148,98 +125,6 @@ impl Estate {
         }
     }
 
-    pub fn open_demo(self) {
-        self.load(Inputs { load: Load { demo: true, ..Load::default() }, ..Inputs::default() });
-    }
-
-    /// Adds to what is loaded or loading, unless that is the demo. A file replaces an earlier one of the same path.
-    pub fn add(self, files: Vec<Given>) {
-        if crate::packs::is_pack(&files) {
-            return self.pack_files.set(files);
-        }
-        let (policies, files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_policy);
-        let (reviews, files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_review);
-        self.use_policy(policies);
-        if !reviews.is_empty() {
-            self.review_files.set(reviews);
-            if untrack(|| self.router.address()).page != "review" {
-                self.router.go(Address::to("review"));
-            }
-        }
-        let inputs = self.latest_inputs();
-        self.load_more(if inputs.load.demo { inputs.emptied() } else { inputs }, files);
-    }
-
-    /// Adds to the demo too.
-    pub fn add_beside(self, files: Vec<Given>) {
-        self.load_more(self.latest_inputs(), files);
-    }
-
-    fn latest_inputs(self) -> Inputs {
-        self.workers.with_value(|w| if w.loading.is_some() { &w.attempted } else { &w.inputs }.clone())
-    }
-
-    fn load_more(self, mut inputs: Inputs, files: Vec<Given>) {
-        if files.is_empty() {
-            return;
-        }
-        let paths: std::collections::BTreeSet<_> = files.iter().map(|given| &given.path).collect();
-        inputs.files.retain(|given| !paths.contains(&given.path));
-        inputs.load.options.ignore.retain(|path| !paths.contains(path));
-        inputs.files.extend(files);
-        self.load(inputs);
-    }
-
-    /// Loads a later snapshot, with what is loaded now as the earlier one.
-    pub fn move_on_to(self, files: Vec<Given>) {
-        spawn_local(async move {
-            match self.export(&Export::Snapshot, "the reviewed snapshot").await {
-                Ok(now) => {
-                    self.load_more(Inputs { earlier: Some(vec![now.into()]), ..self.latest_inputs().emptied() }, files)
-                }
-                Err(failure) => self.notices.problem("The later snapshot was not loaded", failure),
-            }
-        });
-    }
-
-    /// Loads an earlier snapshot to compare with. No files means the demo's previous quarter.
-    pub fn compare_with(self, files: Vec<Given>) {
-        self.notices.clear();
-        if !files.is_empty() {
-            self.router.replace(Address::to("changes"));
-        }
-        self.load_earlier(files);
-    }
-
-    fn load_earlier(self, files: Vec<Given>) {
-        let Some(worker) = self.workers.read_value().serving.clone() else { return };
-        let json = serde_json::to_string(&LoadEarlier { demo: files.is_empty() }).unwrap_or_default();
-        self.earlier.is_loading.set(true);
-        spawn_local(async move {
-            match worker.call(wire::LOAD_EARLIER, &json, &files).await {
-                Ok(_) => {
-                    self.workers.write_value().inputs.earlier = Some(files);
-                    browser::mark("compared");
-                }
-                Err(Failure::Cancelled) => (),
-                Err(failure) => self.notices.problem("The earlier snapshot was not loaded", failure),
-            }
-            self.earlier.attempt.update(|attempt| *attempt += 1);
-            self.earlier.is_loading.set(false);
-        });
-    }
-
-    pub fn attempted(self) -> Inputs {
-        self.workers.read_value().attempted.clone()
-    }
-
-    /// Tries the rejected files again, with other options.
-    pub fn retry(self, change: impl FnOnce(&mut Options)) {
-        let mut inputs = self.attempted();
-        change(&mut inputs.load.options);
-        self.load(inputs);
-    }
-
     pub fn load(self, inputs: Inputs) {
         self.rejected.set(None);
         self.notices.clear();
@@ -280,7 +165,7 @@ impl Estate {
         }
     }
 
-    async fn replace_worker(self, inputs: Inputs) -> Result<Result<Arc<Loaded>, Rejected>, Failure> {
+    async fn replace_worker(self, mut inputs: Inputs) -> Result<Result<Arc<Loaded>, Rejected>, Failure> {
         browser::mark("load");
         self.cancel();
         let spare = self.workers.write_value().spare.take().filter(|spare| !spare.has_ended());
@@ -302,6 +187,9 @@ impl Estate {
         worker.on_progress(|_| ());
         let outcome = parse::<Result<Loaded, Rejected>>(&reply?.as_string().unwrap_or_default())?.map(Arc::new);
         if let Ok(loaded) = &outcome {
+            if inputs.load.demo && !loaded.is_demo {
+                (inputs.load.demo, inputs.earlier) = (false, None);
+            }
             self.serve(Some(worker), inputs, Some(loaded.clone()));
             browser::mark("loaded");
         }
@@ -334,53 +222,5 @@ impl Estate {
         self.serve(None, Inputs::default(), None);
         self.router.go(Address::default());
         self.warm_up();
-    }
-
-    /// Sends one request to the serving worker. If that stops it, another is loaded from the same files.
-    pub async fn ask(self, name: &str, json: &str) -> Result<JsValue, Failure> {
-        self.ask_with(name, json, &[]).await
-    }
-
-    pub async fn ask_with(self, name: &str, json: &str, files: &[Given]) -> Result<JsValue, Failure> {
-        let worker = self.workers.with_value(|workers| {
-            match workers.fatal.iter().find(|fatal| fatal.0 == name && fatal.1 == json) {
-                Some((.., failure)) => Err(failure.clone()),
-                None => workers.serving.clone().ok_or(Failure::Cancelled),
-            }
-        })?;
-        let was_running = !worker.has_ended();
-        let reply = worker.call(name, json, files).await;
-        if let Err(failure @ (Failure::Stopped | Failure::Panicked(_))) = &reply {
-            if was_running {
-                self.workers.write_value().fatal.push((name.to_owned(), json.to_owned(), failure.clone()));
-            }
-            if self.workers.read_value().loading.is_none() {
-                self.notices.problem("Starting again from the same files", failure);
-                self.reload(untrack(|| self.inputs())).await;
-            }
-        }
-        reply
-    }
-
-    /// Asks once, as an action does. A view uses [`crate::ask::ask`].
-    pub async fn ask_once<R: Request>(self, request: &R) -> Result<R::Reply, Failure> {
-        let reply = self.ask(R::NAME, &serde_json::to_string(request).unwrap_or_default()).await?;
-        parse(&reply.as_string().unwrap_or_default())
-    }
-
-    pub async fn export(self, export: &Export, file_name: &str) -> Result<File, Failure> {
-        let blob = self.ask(wire::EXPORT, &serde_json::to_string(export).unwrap_or_default()).await?;
-        files::named(file_name, &blob).map_err(|error| Failure::Refused(browser::describe(&error)))
-    }
-
-    pub fn download(self, export: Export, file_name: String) {
-        self.notices.done(&format!("Writing {file_name}…"));
-        spawn_local(async move {
-            let file = self.export(&export, &file_name).await.map_err(|failure| failure.to_string());
-            match file.and_then(|file| files::download(&file).map_err(|error| browser::describe(&error))) {
-                Ok(()) => self.notices.done(&format!("Downloaded {file_name}.")),
-                Err(cause) => self.notices.problem(&format!("{file_name} was not written"), cause),
-            }
-        });
     }
 }
