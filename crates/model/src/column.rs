@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Origin, SourceId, Strings, Sym, names};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "ColumnRow", into = "ColumnRow")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Column {
     pub name: Sym,
     /// In Spark's DDL spelling: `bigint`, `array<struct<sku:string>>`.
@@ -35,22 +34,6 @@ impl ColumnFlags {
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
-    }
-}
-
-/// `[name, type, comment, position, flags, source, row]`
-#[derive(Serialize, Deserialize, JsonSchema)]
-struct ColumnRow(Sym, Sym, Sym, u16, ColumnFlags, SourceId, u32);
-
-impl From<ColumnRow> for Column {
-    fn from(ColumnRow(name, data_type, comment, position, flags, source, row): ColumnRow) -> Self {
-        Self { name, data_type, comment, position, flags, origin: Origin(source, row) }
-    }
-}
-
-impl From<Column> for ColumnRow {
-    fn from(Column { name, data_type, comment, position, flags, origin }: Column) -> Self {
-        Self(name, data_type, comment, position, flags, origin.0, origin.1)
     }
 }
 

@@ -16,6 +16,7 @@ mod object;
 mod references;
 mod reword;
 mod snapshot;
+mod stored;
 mod strings;
 mod workspace;
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Column, Details, Origin, SourceId, Sym, Topic};
+use crate::{Column, Details, Origin, Sym, Topic};
 
 /// A position in the list of objects. A snapshot numbers them in tree order, so a catalog or schema is a range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -146,22 +146,18 @@ impl ObjectKind {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Object {
     pub parent: ObjectId,
     pub kind: ObjectKind,
     /// Empty for a catalog or schema that no source names, and for the metastore, `ANY FILE` and
     /// `ANONYMOUS FUNCTION`, of which there is one each.
     pub name: Sym,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attributes: Vec<Attribute>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub grants: Vec<Grant>,
     /// In table order.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<Column>,
     /// Boxed, because most objects have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) details: Option<Box<Details>>,
 }
 
@@ -220,7 +216,7 @@ pub enum AttributeKey {
     DisplayName,
     /// On the metastore: `privilege_model_version` (UC-6).
     PrivilegeModel,
-    /// On the metastore: the id of a workspace that the snapshot speaks for. There may be several. There may be several.
+    /// On the metastore: the id of a workspace that the snapshot speaks for. There may be several.
     Workspace,
     /// In a snapshot of several workspaces: the one that has this Hive catalog, cluster or the like for itself.
     LocalTo,
@@ -243,33 +239,15 @@ pub enum AttributeKey {
     NamedInWorkspace,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "AttributeRow", into = "AttributeRow")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attribute {
     pub key: AttributeKey,
     pub value: Sym,
     pub origin: Origin,
 }
 
-/// `[key, value, source, row]`
-#[derive(Serialize, Deserialize, JsonSchema)]
-struct AttributeRow(AttributeKey, Sym, SourceId, u32);
-
-impl From<AttributeRow> for Attribute {
-    fn from(AttributeRow(key, value, source, row): AttributeRow) -> Self {
-        Self { key, value, origin: Origin(source, row) }
-    }
-}
-
-impl From<Attribute> for AttributeRow {
-    fn from(Attribute { key, value, origin }: Attribute) -> Self {
-        Self(key, value, origin.0, origin.1)
-    }
-}
-
 /// A privilege as recorded. Hive's `OWN` and `DENIED_…` rows are grants too; the engine gives them their meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "GrantRow", into = "GrantRow")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grant {
     pub principal: Sym,
     pub privilege: Sym,
@@ -288,20 +266,4 @@ pub enum GrantBasis {
     LevelUnknown,
     /// The source lists people one by one, so this may really be a grant to one of their groups.
     GroupLost,
-}
-
-/// `[principal, privilege, basis, source, row]`
-#[derive(Serialize, Deserialize, JsonSchema)]
-struct GrantRow(Sym, Sym, GrantBasis, SourceId, u32);
-
-impl From<GrantRow> for Grant {
-    fn from(GrantRow(principal, privilege, basis, source, row): GrantRow) -> Self {
-        Self { principal, privilege, basis, origin: Origin(source, row) }
-    }
-}
-
-impl From<Grant> for GrantRow {
-    fn from(Grant { principal, privilege, basis, origin }: Grant) -> Self {
-        Self(principal, privilege, basis, origin.0, origin.1)
-    }
 }

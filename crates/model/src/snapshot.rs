@@ -33,6 +33,8 @@ pub struct Snapshot {
     #[serde(default)]
     pub delegations: Vec<Delegation>,
     /// The metastore first, then depth first, with siblings sorted by kind and name.
+    #[serde(with = "crate::stored")]
+    #[schemars(with = "crate::stored::Objects")]
     pub objects: Vec<Object>,
 }
 

@@ -61,7 +61,9 @@ fn saving_gives_the_same_bytes_each_time_and_after_reopening() {
     let bytes = saved(&one_of_everything());
     assert!(bytes.starts_with(br#"{"format":"grantmap-snapshot""#));
     assert_eq!(saved(&one_of_everything()), bytes);
-    assert_eq!(saved(&Snapshot::from_json(&bytes).unwrap()), bytes);
+    let reopened = Snapshot::from_json(&bytes).unwrap();
+    assert_eq!(reopened.objects, one_of_everything().objects);
+    assert_eq!(saved(&reopened), bytes);
 }
 
 #[test]
@@ -89,11 +91,17 @@ fn damage_is_refused_with_its_cause() {
         ("/format", json!("other"), "another format"),
         ("/identities/0/name", json!(9999), "not there"),
         ("/identities/0/origin/0", json!(9), "not there"),
-        ("/objects/2/parent", json!(99), "not there"),
-        ("/objects/2/parent", json!(2), "out of order"),
-        ("/objects/2/kind", json!("table"), "out of order"),
-        ("/objects/2/kind", json!("spaceship"), "spaceship"),
-        ("/objects", json!([]), "not the metastore"),
+        ("/objects/parent/1/0", json!(99), "not there"),
+        ("/objects/parent/1/0", json!(2), "out of order"),
+        ("/objects/kind/2/0", json!("table"), "out of order"),
+        ("/objects/kind/2/0", json!("spaceship"), "spaceship"),
+        ("/objects/kind/0/0", json!("catalog"), "not the metastore"),
+        ("/objects/kind/0/1", json!(u32::MAX), "differ in length"),
+        ("/objects/name", json!([]), "differ in length"),
+        ("/objects/attributes/row", json!([]), "differ in length"),
+        ("/objects/grants/count/0", json!(u32::MAX), "differ in length"),
+        ("/objects/columns/places/0/3", json!(u32::MAX), "differ in length"),
+        ("/objects/details/0/0", json!(99), "not there"),
         ("/strings/2", json!("ana@example.com"), "distinct strings"),
     ];
     for (place, value, cause) in damage {
