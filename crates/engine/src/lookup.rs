@@ -130,7 +130,8 @@ impl Engine {
     pub(crate) fn noun(&self, id: ObjectId) -> String {
         let stated = self.snapshot.attribute(id, AttributeKey::Type);
         let is_telling = self.snapshot.is_view(id) || matches!(stated, "MODEL" | "STREAMING_TABLE");
-        (if is_telling { stated } else { self.snapshot[id].kind.keyword() }).to_lowercase().replace('_', " ")
+        let keyword = if is_telling { stated } else { self.snapshot[id].kind.keyword() };
+        keyword.chars().map(|char| if char == '_' { ' ' } else { char.to_ascii_lowercase() }).collect()
     }
 
     /// By the very name that results give it.

@@ -58,31 +58,40 @@ pub(crate) fn answers(
 impl Engine {
     /// Who can reach an object and everything in it: by object, then action, then principal.
     pub fn who_can(&self, object: ObjectId, filter: &Filter) -> impl Iterator<Item = Answer> {
-        self.who_can_each(self.snapshot.subtree(object), filter)
-    }
-
-    fn who_can_each(&self, objects: Range<u32>, filter: &Filter) -> impl Iterator<Item = Answer> {
-        let sieve = filter.sieve();
-        let mut sweeps: Vec<_> = filter.wanted_actions().map(|action| (action, Sweep::new(self, action))).collect();
-        objects.map(ObjectId).flat_map(move |object| {
+        let mut sweeps = self.sweeps(filter);
+        self.snapshot.subtree(object).flat_map(move |object| {
             let mut found = Vec::new();
-            for (action, sweep) in sweeps.iter_mut().filter(|(action, _)| self.supports(object, *action)) {
-                let audience = if sieve.wants_indirect() {
-                    self.audience_in(sweep, object, *action)
-                } else {
-                    self.audience_by_rights(sweep, object)
-                };
-                let audience = self.principal_ids().zip(audience);
-                for (principal, outcome) in audience.filter(|&(_, outcome)| !sieve.keep(outcome).is_none()) {
-                    if filter.principal_types.is_empty()
-                        || filter.principal_types.contains(&self.principal(principal).kind)
-                    {
-                        found.extend(answers(principal, object, *action, sieve.keep(outcome)));
-                    }
-                }
-            }
+            self.each_answer_on(ObjectId(object), filter, &mut sweeps, |answer| found.push(answer));
             found
         })
+    }
+
+    fn sweeps(&self, filter: &Filter) -> Vec<(Action, Sweep)> {
+        filter.wanted_actions().map(|action| (action, Sweep::new(self, action))).collect()
+    }
+
+    fn each_answer_on(
+        &self,
+        object: ObjectId,
+        filter: &Filter,
+        sweeps: &mut [(Action, Sweep)],
+        mut visit: impl FnMut(Answer),
+    ) {
+        let sieve = filter.sieve();
+        for (action, sweep) in sweeps.iter_mut().filter(|(action, _)| self.supports(object, *action)) {
+            let audience = if sieve.wants_indirect() {
+                self.audience_in(sweep, object, *action)
+            } else {
+                self.audience_by_rights(sweep, object)
+            };
+            let audience = self.principal_ids().zip(audience);
+            for (principal, outcome) in audience.filter(|&(_, outcome)| !sieve.keep(outcome).is_none()) {
+                if filter.principal_types.is_empty() || filter.principal_types.contains(&self.principal(principal).kind)
+                {
+                    answers(principal, object, *action, sieve.keep(outcome)).for_each(&mut visit);
+                }
+            }
+        }
     }
 
     /// What a principal can reach: by action, then object.
@@ -111,7 +120,14 @@ impl Engine {
 
     /// Who can reach this very object, not what is in it.
     pub fn who_can_page(&self, object: ObjectId, filter: &Filter, window: Range<usize>) -> Page<AnswerRow> {
-        Page::of(self.who_can_each(object.0..object.0 + 1, filter), window, |answer| self.describe(answer))
+        let (mut total, mut shown) = (0, Vec::new());
+        self.each_answer_on(object, filter, &mut self.sweeps(filter), |answer| {
+            shown.extend(window.contains(&total).then_some(answer));
+            total += 1;
+        });
+        let named = self.object_ref(object);
+        let rows = shown.into_iter().map(|answer| self.describe_on(named.clone(), answer));
+        Page { total: total as u64, rows: rows.collect() }
     }
 
     pub fn what_can_page(&self, principal: PrincipalId, filter: &Filter, window: Range<usize>) -> Page<AnswerRow> {
@@ -129,9 +145,13 @@ impl Engine {
     }
 
     pub fn describe(&self, answer: Answer) -> AnswerRow {
+        self.describe_on(self.object_ref(answer.object), answer)
+    }
+
+    fn describe_on(&self, object: ObjectRef, answer: Answer) -> AnswerRow {
         AnswerRow {
             principal: self.principal_ref(answer.principal),
-            object: self.object_ref(answer.object),
+            object,
             action: answer.action,
             route: answer.route,
             verdict: answer.verdict,

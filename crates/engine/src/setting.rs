@@ -62,7 +62,7 @@ pub(crate) fn circumstances(snapshot: &Snapshot, id: ObjectId, hive: bool, mut f
 }
 
 /// Which doubts apply to a principal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Standing {
     /// It may be in groups whose members are unknown.
     Open,
@@ -134,6 +134,10 @@ impl Settings {
     #[inline]
     pub fn of(&self, id: ObjectId) -> &Setting {
         &self.distinct[self.number_of(id) as usize]
+    }
+
+    pub fn numbered(&self, number: u32) -> &Setting {
+        &self.distinct[number as usize]
     }
 
     #[inline]

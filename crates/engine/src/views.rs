@@ -19,6 +19,8 @@ pub(crate) struct Views {
     pub unshielded: HashMap<ObjectId, Vec<(ObjectId, Truth)>>,
     /// Views of which neither the query nor the sources are known.
     pub opaque: usize,
+    /// The views that call any loaded function, each with all that it calls.
+    calls: HashMap<ObjectId, Vec<ObjectId>>,
 }
 
 impl Views {
@@ -32,6 +34,8 @@ impl Views {
 pub(crate) struct Sources {
     pub named: Vec<ObjectId>,
     pub possible: Vec<ObjectId>,
+    /// The loaded functions that it calls, at any depth.
+    pub functions: Vec<ObjectId>,
 }
 
 impl Engine {
@@ -46,6 +50,7 @@ impl Engine {
             let view = *view;
             let is_known = !self.snapshot[view].attribute(AttributeKey::Definition).is_empty();
             self.views.opaque += usize::from(!is_known && found.named.is_empty() && found.possible.is_empty());
+            self.views.calls.extend((!found.functions.is_empty()).then(|| (view, found.functions.clone())));
             let hive = self.settings.of(view).shape.hive;
             let bases = found
                 .named
@@ -75,8 +80,16 @@ impl Engine {
 
     /// All that a view reads or may read, whether or not it works.
     pub(crate) fn sources_of(&self, view: ObjectId) -> impl Iterator<Item = ObjectId> {
-        let Sources { named, possible } = self.sources(view);
+        let Sources { named, possible, .. } = self.sources(view);
         named.into_iter().chain(possible)
+    }
+
+    /// The loaded functions that a view or a function calls, at any depth.
+    pub(crate) fn functions_called(&self, id: ObjectId) -> Vec<ObjectId> {
+        match self.snapshot[id].kind {
+            ObjectKind::Function => self.sources(id).functions,
+            _ => self.views.calls.get(&id).cloned().unwrap_or_default(),
+        }
     }
 
     pub(crate) fn sources(&self, view: ObjectId) -> Sources {
@@ -86,6 +99,7 @@ impl Engine {
         let mut seen = HashSet::default();
         while let Some(function) = called.pop() {
             if seen.insert(function) {
+                sources.functions.push(function);
                 self.direct_sources(function, &mut sources.possible, &mut called);
             }
         }

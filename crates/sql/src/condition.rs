@@ -22,7 +22,7 @@ pub struct ReaderTest {
     pub function: Option<ObjectId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Condition {
     #[default]
     Always,

@@ -2,18 +2,21 @@
 
 use std::{borrow::Cow, cell::RefCell, collections::BTreeMap, ops::Range, sync::Arc};
 
-use roaring::RoaringBitmap;
+use foldhash::HashMap;
+use roaring::{MultiOps, RoaringBitmap};
 
 use super::{
     DiffView, NEW, OLD, SIDES, ShiftKind,
+    classes::{Cells, Class, among},
     files::Approach,
     indirect::Found,
     marks::{Bearing, Mark},
-    pairing::{People, latest},
+    pairing::{Pair, latest},
+    sets::overlap,
 };
 use crate::{
-    Action, Engine, Outcome, Route, Truth, Verdict,
-    rules::{Held, Rights},
+    Action, Outcome, Route, Truth, Verdict,
+    rules::{Held, Rights, Shape},
     setting::Standing,
 };
 
@@ -42,6 +45,15 @@ impl Step {
         steps.filter(|step| step.verdicts[OLD] != step.verdicts[NEW])
     }
 
+    /// The rights of the conditions that hold in one state more surely than in the other.
+    fn turned(self, shape: Shape, held: [Held; 2]) -> Rights {
+        // Escalation is shown only where the direct route gives less, so that route's conditions decide it too.
+        let routes = [self.route, if self.route == Route::Escalation { Route::Direct } else { self.route }];
+        let conditions = routes.into_iter().flat_map(|route| shape.ways(self.action, route)).copied().flatten();
+        let turned = conditions.filter(|condition| condition.truth(held[OLD]) != condition.truth(held[NEW]));
+        turned.fold(Rights::NONE, |all, condition| all.or(condition.rights))
+    }
+
     pub fn effect(self) -> ShiftKind {
         match self.verdicts.map(Verdict::truth) {
             _ if self.is_stand_by => ShiftKind::Changed,
@@ -67,33 +79,28 @@ impl Block {
     }
 }
 
-/// Principals who are alike in each state. There is no standing in a state that lacks them.
-#[derive(Clone, Debug)]
-pub(super) struct Class {
-    who: RoaringBitmap,
-    held: [Held; 2],
-    standing: [Option<Standing>; 2],
+/// Each step between two cells, with the rights that turned it.
+fn steps(cells: Cells, shape: Shape) -> Vec<(Step, Rights)> {
+    let held = cells.map(|cell| cell.map_or(Held::NONE, |(_, held)| held));
+    let of_action = |&action: &Action| {
+        Step::all(action, cells.map(|cell| cell.map_or(Outcome::NONE, |(shape, held)| shape.judge(action, held))))
+    };
+    Action::ALL.iter().flat_map(of_action).map(|step| (step, step.turned(shape, held))).collect()
 }
 
-pub(super) fn classes(engines: [&Engine; 2], people: &People) -> Vec<Class> {
-    let mut classes: Vec<Class> = Vec::new();
-    for (number, &pair) in (0..).zip(&people.pairs) {
-        let known = SIDES.map(|side| pair[side].map_or(latest(pair), |id| (side, id)));
-        let held = known.map(|(side, id)| engines[side].innate(id));
-        let standing =
-            SIDES.map(|side| people.exists(side, number).then(|| engines[known[side].0].standing(known[side].1)));
-        match classes.iter_mut().find(|class| class.held == held && class.standing == standing) {
-            Some(class) => _ = class.who.insert(number),
-            None => classes.push(Class { who: [number].into(), held, standing }),
-        }
-    }
-    classes
-}
+type KnownSteps = HashMap<(Cells, Shape), Vec<(Step, Rights)>>;
 
-fn among(classes: &[Class], who: &RoaringBitmap) -> Vec<Class> {
-    let narrowed = classes.iter().map(|class| Class { who: &class.who & who, ..*class });
-    narrowed.filter(|class| !class.who.is_empty()).collect()
-}
+/// What tells the objects of a family apart: their settings, and the rights that facts on them confer.
+type Variety = (Vec<Pair<u32>>, Vec<Held>);
+
+/// By all of a class but who is in it.
+type Telling = HashMap<([Held; 2], Pair<Standing>), bool>;
+
+/// With more kinds of rights in a family, trying each combination of them would cost more than it saves.
+const MOST_COMBINED: usize = 8;
+
+/// Bounds the memory that a very large family takes.
+const MOST_KEPT: usize = 256;
 
 /// A search for the steps of one cause, or of all.
 pub(super) struct Search<'a> {
@@ -102,13 +109,18 @@ pub(super) struct Search<'a> {
     /// The part of each crowd that is searched.
     crowds: Vec<Cow<'a, RoaringBitmap>>,
     pub approaches: RefCell<BTreeMap<Approach, Found>>,
+    steps: RefCell<KnownSteps>,
+    telling: RefCell<HashMap<Variety, Telling>>,
+    /// Everyone's classes in the catalog that was last asked about.
+    catalog: RefCell<Option<(u32, Vec<Class>)>>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(view: DiffView<'a>, only: Option<u32>) -> Self {
         let crowds = view.diff.marks.crowds.iter();
         let crowds = crowds.map(|it| only.map_or(Cow::Borrowed(&it.who), |cause| Cow::Owned(it.concerned_by(cause))));
-        Self { view, only, crowds: crowds.collect(), approaches: RefCell::default() }
+        let (approaches, steps, telling, catalog) = Default::default();
+        Self { view, only, crowds: crowds.collect(), approaches, steps, telling, catalog }
     }
 
     pub fn blocks(self) -> impl Iterator<Item = Block> + 'a {
@@ -124,6 +136,7 @@ impl<'a> Search<'a> {
     pub fn in_family(&self, family: Range<u32>) -> Vec<Block> {
         let mut blocks = self.by_rights(family.clone());
         blocks.extend(self.through_others(family.clone()));
+        blocks.extend(self.under_masks(family.clone()));
         blocks.extend(self.through_files(family));
         self.without_stand_ins(blocks)
     }
@@ -147,7 +160,29 @@ impl<'a> Search<'a> {
     }
 
     pub fn marked(&self, marks: impl IntoIterator<Item = &'a Mark>) -> RoaringBitmap {
-        marks.into_iter().fold(RoaringBitmap::new(), |all, mark| all | &*self.crowds[mark.crowd as usize])
+        let mut crowds: Vec<u32> = marks.into_iter().map(|mark| mark.crowd).collect();
+        crowds.sort_unstable();
+        crowds.dedup();
+        let mut crowds: Vec<&RoaringBitmap> = crowds.into_iter().map(|crowd| &*self.crowds[crowd as usize]).collect();
+        crowds.sort_by_key(|crowd| crowd.len());
+        crowds.into_iter().fold(RoaringBitmap::new(), |all, crowd| all | crowd)
+    }
+
+    /// These principals, by all that facts give them on an object.
+    pub fn classes_on(&self, object: u32, who: &RoaringBitmap) -> Vec<Class> {
+        let DiffView { diff, .. } = self.view;
+        let levels: Vec<u32> = diff.objects.lineal(object).collect();
+        let (below, top) = levels.split_at(levels.len().saturating_sub(2));
+        let mut catalog = self.catalog.borrow_mut();
+        catalog.take_if(|(known, _)| *known != top[0]);
+        let (_, all) = catalog.get_or_insert_with(|| {
+            let (mut classes, everyone) = (diff.classes.clone(), diff.people.everyone());
+            top.iter().for_each(|&level| self.view.confer(&mut classes, level, &everyone));
+            (top[0], classes)
+        });
+        let mut classes = among(all, who);
+        below.iter().for_each(|&level| self.view.confer(&mut classes, level, who));
+        classes
     }
 
     pub fn marks_over(&self, object: u32) -> impl Iterator<Item = &'a Mark> + Clone + use<'a> {
@@ -164,34 +199,52 @@ impl<'a> Search<'a> {
         if concerned.is_empty() {
             return Vec::new();
         }
-        let mut classes = among(&diff.classes, &concerned);
-        self.confer(&mut classes, above, &concerned);
+        let parent = above.clone().next();
+        let classes = parent.map_or_else(|| among(&diff.classes, &concerned), |it| self.classes_on(it, &concerned));
 
         // Without a mark of its own, an object tells apart only those who differ above it.
         let mut differing = among(&classes, &inherited);
-        let above = diff.objects.lineal(family.start).nth(1).unwrap_or_default();
-        if self.marks_over(above).all(|mark| self.is_about_rights(mark, &inherited)) {
+        if self.marks_over(parent.unwrap_or_default()).all(|mark| self.is_about_rights(mark, &inherited)) {
             differing.retain(|class| class.held[OLD] != class.held[NEW]);
         }
-        let who_differs = differing.iter().fold(RoaringBitmap::new(), |all, class| all | &class.who);
+        self.keep_telling(&mut differing, family.clone());
+        let who_differs = differing.iter().map(|class| &class.who).union();
 
         let mut blocks = Vec::new();
         let mut alike: BTreeMap<_, Vec<u32>> = BTreeMap::new();
+        let mut by_crowds = HashMap::default();
+        let mut concerns: [HashMap<_, bool>; 2] = Default::default();
         for object in family {
             let (ids, marks) = (diff.objects.ids(object), diff.marks.on(object));
             if (marks.is_empty() && who_differs.is_empty()) || self.checks_reader(object) {
                 continue;
             }
+            let mut is_apart = true;
             if !marks.is_empty() {
-                let who = self.marked(marks) | &inherited;
-                self.judge(among(&classes, &who), &who, [object].into(), &mut blocks);
+                let mut crowds: Vec<u32> = marks.iter().map(|mark| mark.crowd).collect();
+                crowds.dedup();
+                let (apart, who, classes) = by_crowds.entry(crowds).or_insert_with_key(|crowds| {
+                    // Most marks concern other people than those above do, who can then be judged with the siblings.
+                    let is_apart = !crowds.iter().any(|&it| overlap(&diff.marks.crowds[it as usize].who, &inherited));
+                    let who = if is_apart { self.marked(marks) } else { self.marked(marks) | &inherited };
+                    let classes = among(&classes, &who);
+                    (is_apart, who, classes)
+                });
+                is_apart = *apart;
+                self.judge(classes.clone(), who, [object].into(), &mut blocks);
+                if by_crowds.len() > MOST_KEPT {
+                    by_crowds.clear();
+                }
+            }
+            if !is_apart || who_differs.is_empty() {
                 continue;
             }
             let likeness = SIDES.map(|side| {
                 let engine = engines[side];
-                let holdings = ids[side].into_iter().flat_map(|id| engine.graph.holdings_on(id));
-                let holdings =
-                    holdings.filter(|it| !diff.people.members(engine, side, it.holder).is_disjoint(&who_differs));
+                let holdings = ids[side].into_iter().flat_map(|id| engine.graph.holdings_on(id)).filter(|it| {
+                    let members = || diff.people.members(engine, side, it.holder);
+                    *concerns[side].entry(it.holder).or_insert_with(|| overlap(members(), &who_differs))
+                });
                 (
                     ids[side].map(|id| engine.settings.number_of(id)),
                     holdings.map(|it| (it.holder, it.held)).collect::<Vec<_>>(),
@@ -206,6 +259,46 @@ impl<'a> Search<'a> {
         blocks
     }
 
+    /// Drops the classes whose verdicts stay the same whatever they hold in the family, such as those who gain one gate
+    /// and lack the next.
+    fn keep_telling(&self, classes: &mut Vec<Class>, family: Range<u32>) {
+        let DiffView { diff, engines } = self.view;
+        let (mut settings, mut rights) = Variety::default();
+        for object in family.filter(|_| !classes.is_empty()) {
+            let own = self.view.settings(object);
+            settings.extend((!settings.contains(&own)).then_some(own));
+            let ids = SIDES.into_iter().filter_map(|side| Some((side, diff.objects.ids(object)[side]?)));
+            for holding in ids.flat_map(|(side, id)| engines[side].graph.holdings_on(id)) {
+                rights.extend((!rights.contains(&holding.held)).then_some(holding.held));
+            }
+        }
+        if rights.len() > MOST_COMBINED {
+            return;
+        }
+        settings.sort_unstable();
+        rights.sort_unstable();
+        let combinations = rights.iter().fold(vec![Held::NONE], |mut all, &more| {
+            all.extend(all.clone().into_iter().map(|held| held | more));
+            all.sort_unstable();
+            all.dedup();
+            all
+        });
+        let has_step = |cells: Cells| {
+            let outcomes = |action| cells.map(|cell| cell.map_or(Outcome::NONE, |it| it.0.judge(action, it.1)));
+            Action::ALL.iter().map(|&action| outcomes(action)).any(|[old, new]| old != new)
+        };
+        let mut telling = self.telling.borrow_mut();
+        let known = telling.entry((settings.clone(), rights)).or_default();
+        classes.retain(|class| {
+            *known.entry((class.held, class.standing)).or_insert_with(|| {
+                settings.iter().map(|&settings| self.view.cells(class, settings)).any(|cells| {
+                    let with = |more: Held| cells.map(|cell| cell.map(|(shape, held)| (shape, held | more)));
+                    combinations.iter().any(|&more| has_step(with(more)))
+                })
+            })
+        });
+    }
+
     fn is_about_rights(&self, mark: &Mark, who: &RoaringBitmap) -> bool {
         let crowd = &self.crowds[mark.crowd as usize];
         // A doubt about who is in a group reaches everyone through the setting, not through what they hold.
@@ -213,88 +306,58 @@ impl<'a> Search<'a> {
         crowd.is_disjoint(who) || (matches!(mark.bearing, Bearing::Rights(_)) && !is_everyone)
     }
 
-    /// Splits the classes by what the facts on these objects give to whom.
-    fn confer(&self, classes: &mut Vec<Class>, objects: impl Iterator<Item = u32> + Clone, who: &RoaringBitmap) {
-        let DiffView { diff, engines } = self.view;
-        for side in SIDES {
-            let mut holders: BTreeMap<Held, RoaringBitmap> = BTreeMap::new();
-            let ids = objects.clone().filter_map(|object| diff.objects.ids(object)[side]);
-            for holding in ids.flat_map(|id| engines[side].graph.holdings_on(id)).filter(|it| it.held != Held::NONE) {
-                let members = diff.people.members(engines[side], side, holding.holder) & who;
-                if !members.is_empty() {
-                    *holders.entry(holding.held).or_default() |= members;
-                }
-            }
-            for (held, members) in holders {
-                for at in 0..classes.len() {
-                    let class = &mut classes[at];
-                    let mut raised = class.held;
-                    raised[side] |= held;
-                    if raised != class.held && !class.who.is_disjoint(&members) {
-                        let part = Class { who: &class.who & &members, held: raised, standing: class.standing };
-                        class.who -= &part.who;
-                        classes.push(part);
-                    }
-                }
-                classes.retain(|class| !class.who.is_empty());
-            }
-        }
-    }
-
     /// `objects` are alike, so the first speaks for all.
     fn judge(&self, mut classes: Vec<Class>, who: &RoaringBitmap, objects: Arc<[u32]>, blocks: &mut Vec<Block>) {
-        let DiffView { diff, engines } = self.view;
-        self.confer(&mut classes, [objects[0]].into_iter(), who);
-        let ids = diff.objects.ids(objects[0]);
+        let (object, mut known) = (objects[0], self.steps.borrow_mut());
+        self.view.confer(&mut classes, object, who);
+        let (shape, settings) = (self.shape(object), self.view.settings(object));
         for class in classes {
-            let cells = SIDES.map(|side| {
-                let setting = engines[side].settings.of(ids[side]?);
-                Some((setting.shape, class.held[side] | setting.ambient[class.standing[side]? as usize]))
-            });
-            let held = cells.map(|cell| cell.map_or(Held::NONE, |(_, held)| held));
-            for &action in Action::ALL.iter().filter(|_| cells[OLD] != cells[NEW]) {
-                let outcomes = cells.map(|cell| cell.map_or(Outcome::NONE, |(shape, held)| shape.judge(action, held)));
-                for step in Step::all(action, outcomes) {
-                    let causes = self.blame(objects[0], step, held, class.who.clone());
-                    blocks.extend(causes.map(|(cause, who)| Block { step, cause, who, objects: objects.clone() }));
-                }
+            let cells = self.view.cells(&class, settings);
+            for &(step, turned) in known.entry((cells, shape)).or_insert_with(|| steps(cells, shape)).iter() {
+                self.blame(object, turned, class.who.clone(), |cause, who| {
+                    blocks.push(Block { step, cause, who, objects: objects.clone() });
+                });
             }
         }
     }
 
-    /// Gives each principal to the nearest mark that explains the step. A step that none explains comes of coverage.
-    pub fn blame(
+    fn shape(&self, object: u32) -> Shape {
+        let (side, id) = latest(self.view.diff.objects.ids(object));
+        self.view.engines[side].settings.of(id).shape
+    }
+
+    /// Gives each of these principals, who hold `held`, to the cause of its step.
+    pub fn causes(
         &self,
         object: u32,
         step: Step,
         held: [Held; 2],
-        mut who: RoaringBitmap,
-    ) -> impl Iterator<Item = (u32, RoaringBitmap)> + use<> {
-        let (side, id) = latest(self.view.diff.objects.ids(object));
-        let shape = self.view.engines[side].settings.of(id).shape;
-        // Escalation is shown only where the direct route gives less, so that route's conditions decide it too.
-        let routes = [step.route, if step.route == Route::Escalation { Route::Direct } else { step.route }];
-        let conditions = routes.into_iter().flat_map(|route| shape.ways(step.action, route)).copied().flatten();
-        let turned = conditions.filter(|condition| condition.truth(held[OLD]) != condition.truth(held[NEW]));
-        let turned = turned.fold(Rights::NONE, |all, condition| all.or(condition.rights));
+        who: RoaringBitmap,
+        give: impl FnMut(u32, RoaringBitmap),
+    ) {
+        self.blame(object, step.turned(self.shape(object), held), who, give);
+    }
+
+    /// The first cause of a step for any of these principals, who hold `held`.
+    pub fn first_cause(&self, object: u32, step: Step, held: [Held; 2], who: RoaringBitmap) -> Option<u32> {
+        let mut first = None;
+        self.causes(object, step, held, who, |cause, _| _ = first.get_or_insert(cause));
+        first
+    }
+
+    /// Gives each principal to the nearest mark that explains the step. A step that none explains comes of coverage.
+    fn blame(&self, object: u32, turned: Rights, mut who: RoaringBitmap, mut give: impl FnMut(u32, RoaringBitmap)) {
         let ranks: [&dyn Fn(Bearing) -> bool; 3] = [
             &|bearing| bearing == Bearing::Existence,
             &|bearing| matches!(bearing, Bearing::Rights(held) if held.any(turned) != Truth::No),
             &|bearing| bearing == Bearing::Setting,
         ];
-        let mut causes = Vec::new();
         let marks = self.marks_over(object);
         for mark in ranks.iter().flat_map(|explains| marks.clone().filter(|mark| explains(mark.bearing))) {
-            let crowd = &self.view.diff.marks.crowds[mark.crowd as usize];
-            if who.is_subset(&crowd.who) {
-                causes.extend(crowd.by_cause(who));
-                break;
-            }
-            if !who.is_disjoint(&crowd.who) {
-                causes.extend(crowd.by_cause(&who & &crowd.who));
-                who -= &crowd.who;
+            self.view.diff.marks.crowds[mark.crowd as usize].claim(&mut who, &mut give);
+            if who.is_empty() {
+                return;
             }
         }
-        causes.into_iter()
     }
 }

@@ -51,7 +51,7 @@ impl Fact {
             Self::Membership(..) => CauseKind::Membership,
             Self::Principal(..) | Self::Status(_) => CauseKind::Principal,
             Self::Object(..) => CauseKind::Object,
-            Self::Guards(_) => CauseKind::Mask,
+            Self::Guards(_) | Self::Mask(_) => CauseKind::Mask,
             Self::View(_) => CauseKind::View,
             Self::Setting(_) => CauseKind::Setting,
             Self::Way(..) | Self::Leap { .. } => CauseKind::Route,
@@ -151,6 +151,7 @@ impl<'a> DiffView<'a> {
                 });
                 phrase!["In ", named(table), ", ", changes.collect::<Vec<_>>().join("; ")]
             }
+            Fact::Mask(at) => self.diff.marks.mask_words[at].clone(),
             Fact::View(view) => match SIDES.map(|side| self.engines[side].views.broken.get(&ids(view)[side])) {
                 [None, Some(&base)] => {
                     phrase!["The owner of ", named(view), " can no longer read ", self.engines[NEW].named(base)]

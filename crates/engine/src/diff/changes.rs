@@ -35,7 +35,7 @@ impl DiffView<'_> {
             }
             Fact::Membership(OLD, member, group) => Change::RemoveMember(old.member(member, group)),
             Fact::Membership(_, member, group) => Change::AddMember(new.member(member, group)),
-            Fact::Object(..) | Fact::Guards(_) | Fact::Principal(..) | Fact::Status(_) => {
+            Fact::Object(..) | Fact::Guards(_) | Fact::Mask(_) | Fact::Principal(..) | Fact::Status(_) => {
                 let words = self.words(fact);
                 Change::Manual { step: words.to_string(), undo: format!("Take back this change: {words}") }
             }

@@ -1,14 +1,14 @@
 //! Finds the facts that differ. One that a state's sources would not have shown is a matter of coverage, and no cause.
 
 use foldhash::{HashMap, HashSet};
-use grantmap_model::{AttributeKey, ObjectId, ObjectKind, Topic};
+use grantmap_model::{AttributeKey, ObjectId, Topic};
 use roaring::RoaringBitmap;
 
 use super::{
     Basis, NEW, OLD, SIDES,
     marks::{Bearing, Marks},
+    masks::Memo,
     pairing::{Objects, People, latest},
-    structure::guards,
 };
 use crate::{
     Action, Engine, PrincipalId, Route, Truth,
@@ -27,6 +27,8 @@ pub(super) enum Fact {
     Status(u32),
     Object(usize, ObjectId),
     Guards(u32),
+    /// A position in [`Marks::mask_words`].
+    Mask(usize),
     View(u32),
     Setting(u32),
     /// A position in that state's ways to files.
@@ -52,14 +54,15 @@ pub(super) struct Finder<'a> {
     pub marks: Marks,
     /// How many facts each state has that the other's sources would not have shown.
     pub unseen: [usize; 2],
+    pub memo: Memo,
     /// By the object that opens a way, and its holder: one cause for all that it opens.
     openers: HashMap<(Option<u32>, u32), u32>,
 }
 
 impl<'a> Finder<'a> {
     pub fn run(engines: [&'a Engine; 2], basis: Basis<'a>, people: &'a People, objects: &'a Objects) -> Self {
-        let (facts, marks, unseen, openers) = Default::default();
-        let mut finder = Self { engines, basis, people, objects, facts, marks, unseen, openers };
+        let (facts, marks, unseen, memo, openers) = Default::default();
+        let mut finder = Self { engines, basis, people, objects, facts, marks, unseen, memo, openers };
         finder.principals();
         finder.memberships();
         let mut buffers = Default::default();
@@ -67,7 +70,7 @@ impl<'a> Finder<'a> {
             if let [Some(old), Some(new)] = pair {
                 finder.holdings(number, [old, new], &mut buffers);
                 finder.setting(number, [old, new]);
-                finder.guards(number, [old, new]);
+                finder.masks(number, [old, new]);
             } else if objects.lineal(number).nth(1).is_some_and(|parent| !objects.ids(parent).contains(&None)) {
                 let (side, id) = latest(pair);
                 let cause = finder.cause(Fact::Object(side, id));
@@ -77,7 +80,7 @@ impl<'a> Finder<'a> {
         }
         finder.ways_to_files();
         finder.ways_to_identities();
-        finder.marks.sort();
+        finder.marks.sort(objects.pairs.len());
         finder
     }
 
@@ -304,15 +307,6 @@ impl<'a> Finder<'a> {
             (*is_broken || !sources.is_empty()) && sources.iter().all(|it| it.1.is_some() && it.2 == Truth::Yes)
         };
         old != new && (!self.basis.is_recorded() || (is_certain(&old) && is_certain(&new)))
-    }
-
-    fn guards(&mut self, object: u32, ids: [ObjectId; 2]) {
-        if self.engines[NEW].snapshot[ids[NEW]].kind == ObjectKind::Table
-            && guards(self.engines, ids, self.basis.is_recorded()).next().is_some()
-        {
-            let cause = self.cause(Fact::Guards(object));
-            self.marks.guarded.push((object, cause));
-        }
     }
 }
 

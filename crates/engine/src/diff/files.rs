@@ -8,10 +8,11 @@ use roaring::RoaringBitmap;
 use super::{
     DiffView, NEW, OLD, SIDES,
     blocks::{Block, Search, Step},
-    indirect::Found,
+    indirect::{Found, crossings},
 };
 use crate::{
     Action, Engine, Route, Truth, Verdict,
+    evaluate::Crowd,
     storage::{Need, WayKind},
 };
 
@@ -56,18 +57,15 @@ impl Search<'_> {
 
     fn on_approach(&self, table: u32, &(action, ref ways, rerouted): &Approach) -> Found {
         let DiffView { diff, engines } = self.view;
-        // By truth.
-        let [old, new] = SIDES.map(|side| {
+        let crowds = SIDES.map(|side| {
             let crowd = diff.objects.ids(table)[side].map(|id| engines[side].storage_crowd(id, action));
             let crowd = crowd.unwrap_or_default();
             let [possible, sure] = [crowd.possible, crowd.sure].map(|ids| diff.people.renumbered(side, &ids));
-            [diff.people.everyone() - &possible, possible - &sure, sure]
+            Crowd { sure, possible }
         });
-        let truths = [Truth::No, Truth::Maybe, Truth::Yes];
         let mut found = Found::default();
-        for (before, after) in truths.iter().flat_map(|&it| truths.map(|other| (it, other))).filter(|it| it.0 != it.1) {
+        for ([before, after], mut who) in crossings(&diff.people.everyone(), crowds) {
             let step = Step::new(action, Route::Storage, [before, after].map(Verdict::of));
-            let mut who: RoaringBitmap = &old[before as usize] & &new[after as usize];
             let side = if before > after { OLD } else { NEW };
             let needs = ways[side].iter().flat_map(|&(way, _)| &engines[side].storage.ways[way].needs);
             for &need in needs {

@@ -1,18 +1,47 @@
 //! The steps that depend on another object: through a view, on a view that checks its sources, or under a mask.
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::{
+    collections::{BTreeMap, hash_map::Entry},
+    ops::Range,
+    sync::Arc,
+};
 
+use foldhash::HashMap;
 use grantmap_model::ObjectId;
-use roaring::RoaringBitmap;
+use roaring::{MultiOps, RoaringBitmap};
 
 use super::{
     DiffView, NEW, OLD, SIDES,
     blocks::{Block, Search, Step},
+    classes::{Cells, Class},
+    masks::Remasked,
+    sets::common,
 };
-use crate::{Action, Outcome, Route, Verdict, rules::Held};
+use crate::{Action, Outcome, Route, Truth, Verdict, evaluate::Crowd, rules::Held};
 
 /// Judging one cell costs about as much as this many principals' share of judging everyone.
 const CELL_COST: u64 = 200;
+
+/// Principals who read an object alike.
+struct Readers {
+    who: RoaringBitmap,
+    held: [Held; 2],
+    verdicts: [Option<Verdict>; 2],
+}
+
+impl Readers {
+    fn truths(&self) -> [Truth; 2] {
+        self.verdicts.map(Verdict::truth)
+    }
+}
+
+/// Those of `who` who are in one state's crowd more surely than in the other's, by how surely in each.
+pub(super) fn crossings(who: &RoaringBitmap, crowds: [Crowd; 2]) -> Vec<([Truth; 2], RoaringBitmap)> {
+    let [old, new] = crowds.map(|Crowd { sure, possible }| [who - &possible, possible - &sure, sure]);
+    let truths = [Truth::No, Truth::Maybe, Truth::Yes];
+    let pairs = truths.iter().flat_map(|&it| truths.map(|other| [it, other])).filter(|it| it[OLD] != it[NEW]);
+    pairs.filter_map(|it| Some((it, common(&old[it[OLD] as usize], &new[it[NEW] as usize])?))).collect()
+}
 
 impl Search<'_> {
     pub(super) fn checks_reader(&self, object: u32) -> bool {
@@ -32,15 +61,74 @@ impl Search<'_> {
             self.through_views(object, &mut found);
             blocks.extend(found.blocks([object].into()));
         }
-        let first = diff.marks.guarded.partition_point(|&(table, _)| table < family.start);
-        for &(table, cause) in diff.marks.guarded[first..].iter().take_while(|&&(table, _)| table < family.end) {
-            let step = Step::new(Action::Read, Route::Direct, [Some(Verdict::Allowed); 2]);
-            let everyone = if self.only.is_none_or(|only| only == cause) { diff.people.everyone() } else { continue };
-            let readers = self.outcomes(table, Action::Read, &everyone);
-            let readers = readers.filter(|(_, outcomes)| outcomes.map(|it| it.on(Route::Direct)) == step.verdicts);
-            blocks.push(Block { step, cause, who: readers.map(|(who, _)| who).collect(), objects: [table].into() });
+        blocks
+    }
+
+    /// A mask binds those who read its table through a view, too.
+    pub(super) fn under_masks(&self, family: Range<u32>) -> Vec<Block> {
+        let all = &self.view.diff.marks.remasked;
+        let all = &all[all.partition_point(|it| it.table < family.start)..];
+        let all = &all[..all.partition_point(|it| it.table < family.end)];
+        let is_wanted = |it: &Remasked| self.only.is_none_or(|only| only == it.cause);
+        let mut blocks = Vec::new();
+        for of_table in all.chunk_by(|a, b| a.table == b.table).filter(|all| all.iter().any(is_wanted)) {
+            let (table, mut found) = (of_table[0].table, Found::default());
+            let who = of_table.iter().map(|it| &*it.who).union();
+            for (route, mut readers) in self.constant_readers(table, &who) {
+                for Remasked { cause, who, .. } in of_table {
+                    let step = Step::new(Action::Read, route, [Some(Verdict::Allowed); 2]);
+                    found.add_all(step, Some(*cause), &readers & &**who);
+                    readers -= &**who;
+                }
+            }
+            blocks.extend(found.blocks([table].into()));
         }
         blocks
+    }
+
+    /// Those of `who` who read the table in both states, by each route that masks apply to.
+    fn constant_readers(&self, table: u32, who: &RoaringBitmap) -> [(Route, RoaringBitmap); 2] {
+        let mut readers = [Route::Direct, Route::View].map(|route| (route, RoaringBitmap::new()));
+        if self.view.diff.dependent.binary_search(&table).is_err() {
+            let classes = self.readers_by_class(table, who).into_iter();
+            readers[0].1 = classes.filter(|it| it.truths() == [Truth::Yes; 2]).map(|it| it.who).union();
+            return readers;
+        }
+        for (principal, outcomes) in self.outcomes(table, Action::Read, who) {
+            for (route, readers) in &mut readers {
+                if outcomes.iter().all(|outcome| outcome.on(*route) == Some(Verdict::Allowed)) {
+                    readers.insert(principal);
+                }
+            }
+        }
+        readers
+    }
+
+    /// How `who` read an object directly. A view that checks its reader sets each of them apart.
+    fn readers_by_class(&self, object: u32, who: &RoaringBitmap) -> Vec<Readers> {
+        let DiffView { engines, .. } = self.view;
+        let readers = |who, cells: Cells| Readers {
+            who,
+            held: cells.map(|cell| cell.map_or(Held::NONE, |(_, held)| held)),
+            verdicts: cells.map(|cell| cell.and_then(|(shape, held)| shape.verdict(Action::Read, Route::Direct, held))),
+        };
+        if !self.checks_reader(object) {
+            let (classes, settings) = (self.classes_on(object, who), self.view.settings(object));
+            let of_class = |class: Class| {
+                let cells = self.view.cells(&class, settings);
+                readers(class.who, cells)
+            };
+            return classes.into_iter().map(of_class).collect();
+        }
+        let mut alike: HashMap<Cells, RoaringBitmap> = HashMap::default();
+        for principal in who {
+            let cells = SIDES.map(|side| {
+                let (principal, id) = self.cell(side, principal, object)?;
+                Some((engines[side].settings.of(id).shape, engines[side].held(principal, id)))
+            });
+            alike.entry(cells).or_default().insert(principal);
+        }
+        alike.into_iter().map(|(cells, who)| readers(who, cells)).collect()
     }
 
     /// The view, and the sources on which it checks its reader.
@@ -70,12 +158,13 @@ impl Search<'_> {
 
     fn through_views(&self, base: u32, found: &mut Found) {
         let DiffView { diff, engines } = self.view;
-        let views = SIDES.into_iter().flat_map(|side| {
+        let over = SIDES.into_iter().flat_map(|side| {
             let views = diff.objects.ids(base)[side].into_iter().flat_map(move |id| engines[side].views_over(&[id]));
-            views.map(move |(view, _)| diff.objects.number(side, view))
+            views.map(move |(view, truth)| Some((diff.objects.number(side, view)?, side, truth)))
         });
         // A view that only one state's sources cover may still give the access.
-        let Some(mut views) = views.collect::<Option<Vec<u32>>>() else { return };
+        let Some(over) = over.collect::<Option<Vec<_>>>() else { return };
+        let mut views: Vec<u32> = over.iter().map(|&(view, ..)| view).collect();
         views.sort_unstable();
         views.dedup();
         let mut deciding: Vec<u32> = views.iter().flat_map(|&view| self.with_needs(view)).collect();
@@ -90,10 +179,33 @@ impl Search<'_> {
         if rewired.is_some_and(|cause| self.only.is_none_or(|only| only == cause)) {
             who = diff.people.everyone();
         }
-        for (principal, outcomes) in self.outcomes(base, Action::Read, &who) {
-            for step in Step::all(Action::Read, outcomes).filter(|step| step.route == Route::View) {
-                found.add(step, self.cause_of_direct(principal, &deciding, Action::Read).or(rewired), principal);
+        if who.is_empty() {
+            return;
+        }
+        let mut read: HashMap<u32, Vec<Readers>> = HashMap::default();
+        deciding.retain(|&object| match read.entry(object) {
+            Entry::Vacant(entry) => !entry.insert(self.readers_by_class(object, &who)).is_empty(),
+            Entry::Occupied(_) => false,
+        });
+        let mut reading: [Crowd; 2] = Default::default();
+        for &(view, side, cap) in &over {
+            for readers in &read[&view] {
+                reading[side].add_all(&readers.who, cap & readers.truths()[side]);
             }
+        }
+        for (truths, mut who) in crossings(&who, reading) {
+            let step = Step::new(Action::Read, Route::View, truths.map(Verdict::of));
+            for (&object, readers) in deciding.iter().flat_map(|it| read[it].iter().map(move |readers| (it, readers))) {
+                let [before, after] = readers.truths();
+                if let Some(part) = (before != after).then(|| common(&who, &readers.who)).flatten() {
+                    let direct = Step::new(Action::Read, Route::Direct, readers.verdicts);
+                    self.causes(object, direct, readers.held, part, |cause, explained| {
+                        who -= &explained;
+                        found.add_all(step, Some(cause), explained);
+                    });
+                }
+            }
+            found.add_all(step, rewired, who);
         }
     }
 
@@ -120,7 +232,7 @@ impl Search<'_> {
         let held = SIDES.map(|side| {
             self.cell(side, principal, object).map_or(Held::NONE, |(who, id)| self.view.engines[side].held(who, id))
         });
-        self.blame(object, step, held, [principal].into()).next().map(|(cause, _)| cause)
+        self.first_cause(object, step, held, [principal].into())
     }
 
     pub(super) fn cell(&self, side: usize, principal: u32, object: u32) -> Option<(crate::PrincipalId, ObjectId)> {

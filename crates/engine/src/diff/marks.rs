@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, ops::Range};
 use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
-use crate::rules::Held;
+use super::{masks::Remasked, sets::take};
+use crate::{Phrase, rules::Held};
 
 /// How a difference bears on an object and all beneath it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,40 +30,50 @@ pub(super) struct Mark {
 #[derive(Debug, Default)]
 pub(super) struct Crowd {
     pub who: RoaringBitmap,
-    cause: u32,
-    /// Those with a cause other than the first.
-    others: HashMap<u32, u32>,
+    /// Those of the causes that concern many, as when one group joins another.
+    parts: Vec<(u32, RoaringBitmap)>,
+    singles: HashMap<u32, u32>,
+    /// The keys of `singles`.
+    with_own_cause: RoaringBitmap,
 }
+
+const MOST_SINGLES: u64 = 16;
 
 impl Crowd {
     pub fn add(&mut self, who: &RoaringBitmap, cause: u32) {
-        if self.who.is_empty() {
-            self.cause = cause;
+        let added = who - &self.who;
+        self.who |= &added;
+        if added.len() > MOST_SINGLES {
+            self.parts.push((cause, added));
         } else {
-            self.others.extend((who - &self.who).iter().map(|principal| (principal, cause)));
+            self.singles.extend(added.iter().map(|principal| (principal, cause)));
+            self.with_own_cause |= added;
         }
-        self.who |= who;
     }
 
+    /// The principal must be part of the crowd.
     pub fn cause_of(&self, principal: u32) -> u32 {
-        self.others.get(&principal).copied().unwrap_or(self.cause)
+        let of_part = || self.parts.iter().find(|(_, part)| part.contains(principal)).map(|&(cause, _)| cause);
+        self.singles.get(&principal).copied().or_else(of_part).unwrap_or_default()
     }
 
-    /// `who` must be part of the crowd.
-    pub fn by_cause(&self, who: RoaringBitmap) -> BTreeMap<u32, RoaringBitmap> {
-        if self.others.is_empty() {
-            return [(self.cause, who)].into();
+    /// Takes its own out of `who`, and gives them to their causes.
+    pub fn claim(&self, who: &mut RoaringBitmap, mut give: impl FnMut(u32, RoaringBitmap)) {
+        if let Some(named) = take(who, &self.with_own_cause) {
+            let mut singles: Vec<_> = named.iter().map(|principal| (self.cause_of(principal), principal)).collect();
+            singles.sort_unstable();
+            for alike in singles.chunk_by(|a, b| a.0 == b.0) {
+                give(alike[0].0, alike.iter().map(|&(_, principal)| principal).collect());
+            }
         }
-        let mut parts: BTreeMap<u32, RoaringBitmap> = BTreeMap::new();
-        who.iter().for_each(|principal| _ = parts.entry(self.cause_of(principal)).or_default().insert(principal));
-        parts
+        for (cause, part) in &self.parts {
+            take(who, part).into_iter().for_each(|part| give(*cause, part));
+        }
     }
 
     pub fn concerned_by(&self, cause: u32) -> RoaringBitmap {
-        if cause == self.cause {
-            return &self.who - self.others.keys().collect::<RoaringBitmap>();
-        }
-        self.others.iter().filter(|&(_, &own)| own == cause).map(|(principal, _)| principal).collect()
+        let singles = self.singles.iter().filter(|&(_, &own)| own == cause).map(|(principal, _)| principal).collect();
+        self.parts.iter().filter(|part| part.0 == cause).fold(singles, |all: RoaringBitmap, part| all | &part.1)
     }
 }
 
@@ -71,10 +82,14 @@ pub(super) struct Marks {
     pub crowds: Vec<Crowd>,
     /// By object, once sorted.
     all: Vec<Mark>,
+    /// Where each object's marks start, and then where the last one's end.
+    starts: Vec<u32>,
     /// For a view whose sources differ, or an object that is in one state only: the cause.
     pub rewired: HashMap<u32, u32>,
-    /// Tables whose masks or row filter differ, each with the cause.
-    pub guarded: Vec<(u32, u32)>,
+    /// By table.
+    pub remasked: Vec<Remasked>,
+    /// Each change to a mask's function or policy.
+    pub mask_words: Vec<Phrase>,
     /// Tables whose files some way reaches, each with why those ways differ, if they do.
     pub stored: Vec<(u32, Option<u32>)>,
     /// For a group: the crowds that act as it in one state only.
@@ -104,14 +119,21 @@ impl Marks {
         self.mark(object, bearing, crowd);
     }
 
-    pub fn sort(&mut self) {
+    pub fn sort(&mut self, objects: usize) {
         self.all.retain(|mark| !self.crowds[mark.crowd as usize].who.is_empty());
         self.all.sort_by_key(|mark| mark.object);
+        for (at, mark) in (0..).zip(&self.all) {
+            self.starts.resize(mark.object as usize + 1, at);
+        }
+        self.starts.resize(objects + 1, self.all.len() as u32);
+    }
+
+    pub fn all(&self) -> &[Mark] {
+        &self.all
     }
 
     pub fn within(&self, objects: Range<u32>) -> &[Mark] {
-        let from_first = &self.all[self.all.partition_point(|mark| mark.object < objects.start)..];
-        &from_first[..from_first.partition_point(|mark| mark.object < objects.end)]
+        &self.all[self.starts[objects.start as usize] as usize..self.starts[objects.end as usize] as usize]
     }
 
     pub fn on(&self, object: u32) -> &[Mark] {

@@ -6,21 +6,25 @@
 mod blocks;
 mod causes;
 mod changes;
+mod classes;
 mod facts;
 mod files;
 mod indirect;
 mod marks;
+mod masks;
 mod pairing;
 mod personas;
 mod routes;
 mod rows;
+mod sets;
 mod structure;
 
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
 use self::{
-    blocks::{Block, Class, Search},
+    blocks::{Block, Search},
+    classes::{Class, first_classes},
     facts::{Fact, Finder},
     marks::Marks,
     pairing::{Objects, People},
@@ -44,7 +48,7 @@ keywords! {
         Gained = "gained",
         /// It surely worked, and surely does not.
         Lost = "lost",
-        /// Any other change of verdict, or another mask or row filter over what is still read.
+        /// Any other change of verdict, or other masking or row filtering of what is still read.
         Changed = "changed",
     }
 }
@@ -98,7 +102,11 @@ struct Tally {
 impl Tally {
     fn add(&mut self, block: &Block) {
         self.rows[block.step.effect() as usize] += block.rows();
-        self.who[block.step.effect() as usize] |= &block.who;
+        let who = &mut self.who[block.step.effect() as usize];
+        // Most blocks of a cause name the same people again.
+        if !sets::is_within(&block.who, who) {
+            *who |= &block.who;
+        }
     }
 
     fn rows(&self, effect: Option<ShiftKind>) -> u64 {
@@ -172,7 +180,7 @@ impl Diff {
         let is_recorded = basis.is_recorded();
         let mut diff = Self {
             is_recorded,
-            classes: blocks::classes(engines, &people),
+            classes: first_classes(engines, &people),
             dependent: (0..objects.pairs.len() as u32).filter(is_dependent).collect(),
             columns: structure::changed_columns(engines, &objects),
             coverage: if is_recorded {

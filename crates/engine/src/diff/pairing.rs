@@ -45,6 +45,7 @@ pub(super) struct People {
     stand_in: Pair<PrincipalId>,
     is_renumbered: [bool; 2],
     members: [Vec<OnceLock<Box<RoaringBitmap>>>; 2],
+    turnovers: Vec<OnceLock<Box<[RoaringBitmap; 3]>>>,
 }
 
 impl People {
@@ -82,6 +83,7 @@ impl People {
             is_renumbered: numbers.each_ref().map(|numbers| !numbers.iter().copied().eq(0..numbers.len() as u32)),
             stand_in: engines.map(|engine| engine.principal_ids().find(|&id| engine.principal(id).is_everyone)),
             members: engines.map(|engine| vec![OnceLock::new(); engine.principals().len()]),
+            turnovers: vec![OnceLock::new(); pairs.len()],
             pairs,
             numbers,
             unmentioned,
@@ -114,6 +116,15 @@ impl People {
             return own;
         }
         self.members[side][holder.index()].get_or_init(|| Box::new(self.renumbered(side, own)))
+    }
+
+    /// Those who act as a principal in both states, in the old one only, and in the new one only.
+    pub fn turnover(&self, engines: [&Engine; 2], holder: u32) -> &[RoaringBitmap; 3] {
+        self.turnovers[holder as usize].get_or_init(|| {
+            let (ids, nobody) = (self.pairs[holder as usize], RoaringBitmap::new());
+            let [old, new] = SIDES.map(|side| ids[side].map_or(&nobody, |id| self.members(engines[side], side, id)));
+            Box::new([old & new, old - new, new - old])
+        })
     }
 
     fn takes_unmentioned(&self, side: usize, ids: &RoaringBitmap) -> bool {

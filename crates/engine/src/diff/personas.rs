@@ -81,7 +81,7 @@ impl Search<'_> {
     fn joiners_concerned(&self) -> BTreeMap<u32, Option<u32>> {
         let DiffView { diff, engines } = self.view;
         let mut concerned = BTreeMap::new();
-        let marked = self.marked(diff.marks.within(0..u32::MAX).iter().filter(|_| !diff.personas.takers.is_empty()));
+        let marked = self.marked(diff.marks.all().iter().filter(|_| !diff.personas.takers.is_empty()));
         for side in SIDES {
             for persona in engines[side].personas() {
                 let joiners = diff.people.renumbered(side, &persona.joiners.possible);
@@ -131,7 +131,7 @@ impl Search<'_> {
             who.extend(groups.iter().map(|&(group, _)| diff.people.number(side, group)));
             engines[side].held_after_joining(principal, id, &groups)
         });
-        self.blame(object, step, held, who).next().map(|(cause, _)| cause)
+        self.first_cause(object, step, held, who)
     }
 }
 

@@ -26,12 +26,6 @@ impl Crowd {
         Self { sure: RoaringBitmap::from_lsb0_bytes(0, &sure), possible: RoaringBitmap::from_lsb0_bytes(0, &possible) }
     }
 
-    pub fn set(&mut self, principal: PrincipalId, truth: Truth) {
-        for (set, least) in [(&mut self.sure, Truth::Yes), (&mut self.possible, Truth::Maybe)] {
-            _ = if truth >= least { set.insert(principal.0) } else { set.remove(principal.0) };
-        }
-    }
-
     pub fn truth(&self, principal: PrincipalId) -> Truth {
         Truth::from(self.sure.contains(principal.0)) | (Truth::Maybe & self.possible.contains(principal.0).into())
     }
@@ -43,6 +37,14 @@ impl Crowd {
         }
         if cap == Truth::Yes {
             self.sure |= &others.sure;
+        }
+    }
+
+    pub fn add_all(&mut self, who: &RoaringBitmap, truth: Truth) {
+        for (set, least) in [(&mut self.sure, Truth::Yes), (&mut self.possible, Truth::Maybe)] {
+            if truth >= least {
+                *set |= who;
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod audience;
 mod crowd;
 mod reach;
+mod readers;
 mod sweep;
 
 use grantmap_model::ObjectId;
@@ -10,6 +11,7 @@ use grantmap_model::ObjectId;
 pub use self::reach::{Reach, Run};
 pub(crate) use self::{
     crowd::Crowd,
+    readers::ReaderSets,
     sweep::{Batch, Sweep},
 };
 use crate::{

@@ -167,12 +167,12 @@ impl Sweep {
 }
 
 impl Engine {
-    fn audience_size(&self, holder: PrincipalId) -> u64 {
+    pub(super) fn audience_size(&self, holder: PrincipalId) -> u64 {
         if self.principal(holder).is_group { self.graph.members(holder).len() } else { 0 }
     }
 
     #[inline]
-    fn for_each_member(&self, holder: PrincipalId, mut visit: impl FnMut(usize)) {
+    pub(super) fn for_each_member(&self, holder: PrincipalId, mut visit: impl FnMut(usize)) {
         if self.principal(holder).is_group {
             self.graph.members(holder).iter().for_each(|member| visit(member as usize));
         } else {

@@ -13,15 +13,20 @@ pub(crate) struct FileExposure {
     pub certainty: Truth,
 }
 
+/// Whether some SQL may ask who its reader is.
+pub(super) fn asks_who(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    text.contains("member") || text.contains("user")
+}
+
 impl Engine {
     /// The raw exposures of those sources that a mask is meant to protect.
     pub(crate) fn exposures_around_masks(&self) -> Vec<RawExposure> {
         if !self.snapshot.object_ids().any(|id| self.may_mask(id)) {
             return Vec::new();
         }
-        let is_guarded = |table| self.snapshot.lineal(table).any(|id| self.has_guards(id));
         let tables = self.tables_in(ObjectId::METASTORE);
-        let tables = tables.filter(|&table| is_guarded(table) || !self.lineage_targets(table).is_empty());
+        let tables = tables.filter(|&table| self.may_be_guarded(table) || !self.lineage_targets(table).is_empty());
         let sources = tables.flat_map(|table| self.candidates(table)).filter_map(|node| self.source_at(&node));
         let masked = sources.filter(|source| {
             source.basis != Basis::Unknown
@@ -30,14 +35,13 @@ impl Engine {
         self.raw_exposures_of(masked.collect(), ObjectId::METASTORE).collect()
     }
 
-    fn has_guards(&self, id: ObjectId) -> bool {
+    pub(super) fn has_guards(&self, id: ObjectId) -> bool {
         let details = self.snapshot[id].details();
         !details.guards.is_empty() || !details.policies.is_empty()
     }
 
     /// A mask is declared, is a function, or is a query that asks who the reader is.
     fn may_mask(&self, id: ObjectId) -> bool {
-        let asks_who = |text: &str| ["member", "user"].iter().any(|word| text.to_ascii_lowercase().contains(word));
         let mut attributes = self.snapshot[id].attributes.iter();
         self.has_guards(id)
             || self.snapshot[id].kind == ObjectKind::Function
@@ -58,8 +62,7 @@ impl Engine {
 
     /// No mask applies to a table's files. With `masked_only`, columns that have none are left out.
     pub(crate) fn exposures_by_files(&self, table: ObjectId, masked_only: bool) -> Vec<FileExposure> {
-        let may_be_masked = || self.snapshot.lineal(table).any(|id| self.has_guards(id));
-        if self.openings_to(table, Action::Read).next().is_none() || (masked_only && !may_be_masked()) {
+        if self.openings_to(table, Action::Read).next().is_none() || (masked_only && !self.may_be_guarded(table)) {
             return Vec::new();
         }
         let crowd = self.storage_crowd(table, Action::Read);

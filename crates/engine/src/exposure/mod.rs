@@ -6,12 +6,13 @@
 //! | `guards` | The masks and row filters on a column |
 //! | `viewers`, `readers` | Classes of readers that no condition tells apart, and who can query a table |
 //! | `spread`, `outcome` | The columns that a source reaches, and what each class gets in them |
-//! | `view_as`, `sensitive`, `leaks`, `audits`, `tables` | The answers |
+//! | `view_as`, `sensitive`, `leaks`, `audits`, `tables`, `protections` | The answers |
 
 mod audits;
 mod guards;
 mod leaks;
 mod outcome;
+mod protections;
 mod readers;
 mod sensitive;
 mod settings;
@@ -31,7 +32,11 @@ pub use self::{
     sources::{Basis, Sensitivity},
     view_as::{Exposure, Level, TableAsSeen},
 };
-pub(crate) use self::{settings::form_of, tables::SensitiveTables};
+pub(crate) use self::{
+    protections::{Protection, Tests},
+    settings::form_of,
+    tables::SensitiveTables,
+};
 use crate::Engine;
 
 #[derive(Debug, Default)]

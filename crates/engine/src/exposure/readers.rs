@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{outcome::Outcome, viewers::Class};
 use crate::{
     Action, Engine, PrincipalId, PrincipalRef, Route, Truth, Verdict,
-    evaluate::{Crowd, Sweep},
+    evaluate::{Crowd, ReaderSets},
     setting::Standing,
 };
 
@@ -84,22 +84,8 @@ pub(super) fn raw_by_class(outcome: &Outcome, place: usize, classes: &[Class]) -
 impl Engine {
     /// Visits each table with those who can query it themselves. `tables` must be in tree order.
     pub(super) fn each_audience(&self, tables: &[ObjectId], mut visit: impl FnMut(ObjectId, &Crowd)) {
-        let reads = |outcome: crate::Outcome| Verdict::truth(outcome.on(Route::Direct).max(outcome.on(Route::Share)));
-        Sweep::new(self, Action::Read).run(self, tables, |batch| {
-            let shared = Crowd::of(
-                batch.shared.iter().map(|&outcome| if outcome.is_none() { Truth::No } else { reads(outcome) }),
-            );
-            let mut exceptions = batch.exceptions.iter().peekable();
-            for &table in batch.objects {
-                let mut own = Cow::Borrowed(&shared);
-                while let Some(&(_, principal, outcome)) = exceptions.next_if(|exception| exception.0 == table) {
-                    if reads(outcome) != reads(batch.shared[principal.index()]) {
-                        own.to_mut().set(principal, reads(outcome));
-                    }
-                }
-                visit(table, &own);
-            }
-        });
+        let mut readers = ReaderSets::new(self);
+        tables.iter().for_each(|&table| visit(table, &readers.of(table)));
     }
 
     /// Whether missing grants leave it open that someone who is named nowhere reads the table.

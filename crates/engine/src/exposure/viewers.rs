@@ -25,7 +25,7 @@ pub(super) fn is_everyone(test: &ReaderTest) -> bool {
 }
 
 impl Engine {
-    fn tested(&self, test: &ReaderTest) -> Option<PrincipalId> {
+    pub(crate) fn tested(&self, test: &ReaderTest) -> Option<PrincipalId> {
         let realm = if test.kind == TestKind::WorkspaceGroup { Realm::Workspace } else { Realm::Account };
         self.directory
             .lookup(&self.snapshot, &test.name, realm)

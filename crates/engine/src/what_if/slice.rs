@@ -99,12 +99,18 @@ impl Engine {
         let groups = regrouped(&before, &after).into_iter().flat_map(|group| {
             [Realm::Account, Realm::Workspace].map(|realm| self.directory.lookup(&self.snapshot, &after[group], realm))
         });
-        self.touch_all_reached_as(groups.flatten().collect(), &mut touched);
+        let holders = self.touch_all_reached_as(groups.flatten().collect(), &mut touched);
+        let functions = named.leaves.iter().filter(|&id| is_redefined && touched.contains(id)).map(ObjectId);
+        let functions: Vec<_> = functions.filter(|&id| self.snapshot[id].kind == ObjectKind::Function).collect();
+        if !holders.is_empty() || !functions.is_empty() {
+            touched.extend(self.protected_by(&functions, &|group| holders.contains(group.0)).iter().map(|id| id.0));
+        }
         Ok(touched)
     }
 
     /// What these principals hold, the files that acting as them opens, and the same for whomever they can act as.
-    fn touch_all_reached_as(&self, mut pending: Vec<PrincipalId>, touched: &mut RoaringBitmap) {
+    /// Returns all of those, with the groups above them.
+    fn touch_all_reached_as(&self, mut pending: Vec<PrincipalId>, touched: &mut RoaringBitmap) -> RoaringBitmap {
         let mut holders = RoaringBitmap::new();
         let mut leaps: Vec<_> = self.escalation.leaps.iter().collect();
         while let Some(principal) = pending.pop() {
@@ -132,6 +138,7 @@ impl Engine {
                 touched.extend(self.graph.tables_in(opening.place).map(|id| id.0));
             }
         }
+        holders
     }
 
     /// Adds what is reached through these objects, the views that are connected to any of it, and all their parents.
@@ -182,6 +189,8 @@ impl Engine {
     pub(super) fn slice(&self, judged: &RoaringBitmap, named: &Named) -> Vec<(ObjectId, Depth)> {
         let depth = |id: ObjectId| match self.snapshot[id].kind {
             _ if named.leaves.contains(id.0) => Some(Depth::Whole),
+            // What a policy covers turns on the columns.
+            _ if judged.contains(id.0) && self.may_be_guarded(id) => Some(Depth::Whole),
             _ if judged.contains(id.0) => Some(Depth::Governance),
             kind if is_container(kind) => Some(Depth::Name),
             ObjectKind::Table | ObjectKind::Volume => None,

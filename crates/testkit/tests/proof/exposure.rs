@@ -1,7 +1,8 @@
 //! No raw personal data reaches gold unnoticed, however a view goes about it.
 
-use grantmap_engine::{Basis, Direction, Engine, Level, SensitivitySettings, Truth};
-use grantmap_model::ObjectId;
+use grantmap_engine::{Action, Basis, Direction, Engine, Level, Route, SensitivitySettings, Truth, Verdict};
+use grantmap_model::{Builder, Column, ObjectId, ObjectKind};
+use grantmap_testkit::facts::{self, random};
 
 use crate::imported;
 
@@ -334,4 +335,29 @@ fn the_demo_leaks_outside_gold_only() {
     let leaking: Vec<String> = demo.raw_exposures(ObjectId::METASTORE).map(|leak| leak.column.to_string()).collect();
     assert!(leaking.iter().any(|column| column == "science.scratch.win_back_sample.recipient"), "{leaking:?}");
     assert!(!leaking.iter().any(|column| column.ends_with("recipient_key")));
+}
+
+#[test]
+fn the_readers_of_a_column_are_those_whom_each_cell_lets_read() {
+    let mut compared = 0;
+    for seed in 0..150 {
+        let mut builder = Builder::from(facts::snapshot(&random::sentences(seed).join("\n")).unwrap());
+        let (name, data_type) = (builder.text("email"), builder.text("string"));
+        let mut snapshot = builder.finish();
+        for table in snapshot.objects.iter_mut().filter(|object| object.kind == ObjectKind::Table) {
+            table.columns.push(Column { name, data_type, ..Column::default() });
+        }
+        let engine = Engine::new(snapshot);
+        for leak in engine.raw_exposures(ObjectId::METASTORE).filter(|leak| leak.path.len() == 1) {
+            let reads = |id| {
+                let outcome = engine.outcome(id, leak.column.table.as_ref().unwrap().id, Action::Read);
+                Verdict::truth(outcome.on(Route::Direct).max(outcome.on(Route::Share)))
+            };
+            let count = |truth| engine.principal_ids().filter(|&id| reads(id) == truth).count() as u64;
+            let expected = [Truth::Yes, Truth::Maybe].map(count);
+            assert_eq!([leak.readers.sure, leak.readers.possible], expected, "seed {seed}: {}", leak.column);
+            compared += 1;
+        }
+    }
+    assert!(compared > 200, "{compared}");
 }

@@ -13,6 +13,7 @@ mod leavers;
 mod pictures;
 mod policies;
 mod pseudonyms;
+mod remasking;
 mod reviews;
 
 use std::collections::BTreeMap;
