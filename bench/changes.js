@@ -5,6 +5,7 @@ import { drop } from "../tests/browser/support/site.js";
 import { filesIn, root, scratch } from "./estate.js";
 import { duration, inTurn, markdownTable, median, megabytes } from "./measure.js";
 import { dropEstate, timeRequests, withPage } from "./page.js";
+import { record } from "./targets.js";
 
 /** @typedef {import("./estate.js").Estate} Estate */
 /** @typedef {import("playwright-core").Page} Page */
@@ -13,7 +14,7 @@ import { dropEstate, timeRequests, withPage } from "./page.js";
 const ONE_IN = 1000;
 
 /** @param {Estate} estate */
-function earlierThan(estate) {
+export function earlierThan(estate) {
   const folder = path.join(scratch, "estate-earlier");
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
@@ -45,7 +46,7 @@ function grants({ tables, users }) {
 }
 
 /** @param {Page} page @param {string} folder @returns {Promise<number>} from the drop until the counts are known */
-async function compareWith(page, folder) {
+export async function compareWith(page, folder) {
   await page.evaluate(() => (location.hash = "#/changes"));
   await page.getByRole("heading", { name: "Drop the earlier snapshot here" }).waitFor();
   await drop(page, filesIn(folder));
@@ -72,10 +73,12 @@ export async function changes(estate, runs) {
   rmSync(earlier, { recursive: true });
   const labels = ["Load", ...Object.keys(whatIfs), "Load an earlier snapshot, and compare"];
   const figures = labels.map((_, row) => [0, 1].map((column) => median(results.map((rows) => rows[row][column]))));
+  const [[load], [both]] = [figures[0], figures[figures.length - 1]];
+  record("diff", estate, both - load, 2 * load);
   const rows = figures.map(([time, memory], at) => [
     labels[at],
     duration(time),
-    (time / figures[0][0]).toFixed(2),
+    (time / load).toFixed(2),
     megabytes(memory),
   ]);
   return markdownTable(["In the page, with views", "Time", "In loads", "Memory after"], rows);

@@ -1,17 +1,18 @@
 // The command line: beside native DuckDB, from each kind of input, and command by command.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { literal, withDuckDb } from "./duckdb.js";
 import { built, bytesOf, loadSql, readersSql, scratch } from "./estate.js";
 import { FORMATS, convert } from "./formats.js";
 import { advantage, duration, markdownTable, medianTimes, megabytes, requireSame } from "./measure.js";
+import { record } from "./targets.js";
 import { COMMANDS } from "./workloads.js";
 
 /** @typedef {import("./estate.js").Estate} Estate */
 
 /** @param {string[]} args @param {"pipe" | "ignore"} output */
-function grantmap(args, output = "ignore") {
+export function grantmap(args, output = "ignore") {
   const run = spawnSync(built("grantmap"), args, {
     stdio: ["ignore", output, "pipe"],
     encoding: "utf8",
@@ -22,10 +23,24 @@ function grantmap(args, output = "ignore") {
   return run.stdout;
 }
 
+/** @param {Estate} estate @param {string} from */
+function whoCanRead(estate, from) {
+  const filters = ["--action", "read", "--route", "direct", "--verdict", "allowed"];
+  return ["who-can", estate.tables[0], "--from", from, "--format", "csv", ...filters];
+}
+
+/** Node cannot ask for a child's peak memory. @param {string[]} args @returns {number} bytes */
+function peakMemory(args) {
+  const script = `import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)`;
+  const peak = Number(execFileSync("python3", ["-c", script, built("grantmap"), ...args], { encoding: "utf8" }));
+  return process.platform === "darwin" ? peak : peak * 1024;
+}
+
 /** Loads `from`, and lists the users who can read the estate's first table. @param {Estate} estate */
 function readers(estate, from = estate.folder) {
-  const filters = ["--action", "read", "--route", "direct", "--verdict", "allowed"];
-  const csv = grantmap(["who-can", estate.tables[0], "--from", from, "--format", "csv", ...filters], "pipe");
+  const csv = grantmap(whoCanRead(estate, from), "pipe");
   const rows = csv.split("\n").map((line) => line.split(",", 2));
   return rows.filter(([, type]) => type === "user").map(([name]) => name);
 }
@@ -41,8 +56,16 @@ export async function cliBesideDuckDb(estate, runs) {
     });
   const [ours, theirs] = await medianTimes(runs, [() => readers(estate), peer]);
   requireSame("The command's and DuckDB's readers", readers(estate), peerReaders);
-  const row = ["Load and one answer", duration(ours), duration(theirs), advantage(ours, theirs)];
-  return markdownTable(["On the command line", "Grantmap", "DuckDB", "Better by"], [row]);
+  const memory = peakMemory(whoCanRead(estate, estate.folder));
+  record("command", estate, ours, theirs);
+  record("commandMemory", estate, memory);
+  return markdownTable(
+    ["On the command line", "Grantmap", "DuckDB", "Better by"],
+    [
+      ["Load and one answer", duration(ours), duration(theirs), advantage(ours, theirs)],
+      ["Peak memory", megabytes(memory), "", ""],
+    ],
+  );
 }
 
 /**
@@ -60,6 +83,7 @@ async function besideCsv(estate, runs, inputs) {
         requireSame(`Readers from ${label}`, readers(estate, from), expected),
   );
   const times = await medianTimes(runs, works);
+  all.forEach(([label], at) => record(label, estate, times[at], times[0]));
   const rows = all.map(([label, from], at) => [
     label,
     megabytes(bytesOf(from)),

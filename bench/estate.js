@@ -7,12 +7,16 @@ export const root = path.resolve(import.meta.dirname, "..");
 export const scratch = path.join(root, "target/bench");
 export const loadSql = readFileSync(path.join(root, "bench/peer/load.sql"), "utf8");
 
+export const SHAPES = "typical one-schema deep-groups all-to-all unique-users inherited-rows distinct-columns".split(" ");
+
 /** How many different tables, users and words each query is timed on. */
 const SUBJECTS = 10;
 const WORDS = ["email", "amount", "customer", "created", "sku", "ledger_a", "region", "3f", "status", "nowhere"];
 
 /**
  * @typedef {object} Estate
+ * @property {string} size
+ * @property {string} shape
  * @property {string} folder
  * @property {string[]} tables full names, spread evenly over the estate
  * @property {string[]} users likewise
@@ -31,8 +35,13 @@ export function bytesOf(place) {
   return files.reduce((sum, file) => sum + statSync(file).size, 0);
 }
 
+/** What each folder holds now. @type {Map<boolean, Estate>} */
+const generated = new Map();
+
 /** @param {{size: string, shape: string}} kind @param {boolean} views @returns {Estate} */
 export function generate({ size, shape }, views) {
+  const last = generated.get(views);
+  if (last?.size === size && last.shape === shape) return last;
   const folder = path.join(scratch, views ? "estate-with-views" : "estate");
   rmSync(folder, { recursive: true, force: true });
   execFileSync(built("estate"), ["--size", size, "--shape", shape, ...(views ? ["--views"] : []), folder]);
@@ -42,7 +51,9 @@ export function generate({ size, shape }, views) {
     const chosen = Array.from({ length: SUBJECTS }, (_, at) => rows[Math.floor(((at + 0.5) * rows.length) / SUBJECTS)]);
     return chosen.map((row) => row.split(",", cells).join("."));
   };
-  return { folder, tables: spread("tables.csv", 3), users: spread("users.csv", 1), words: WORDS };
+  const estate = { size, shape, folder, tables: spread("tables.csv", 3), users: spread("users.csv", 1), words: WORDS };
+  generated.set(views, estate);
+  return estate;
 }
 
 /** The baseline's query for the readers of a table. @param {string} table */

@@ -5,6 +5,7 @@ import { build } from "esbuild";
 import { drop, launch, serve } from "../tests/browser/support/site.js";
 import { filesIn, loadSql, readersSql, root, scratch } from "./estate.js";
 import { advantage, duration, inTurn, markdownTable, median, megabytes, requireSame } from "./measure.js";
+import { record } from "./targets.js";
 import { REQUESTS, SCREENFUL } from "./workloads.js";
 
 /** @typedef {import("./estate.js").Estate} Estate */
@@ -168,6 +169,7 @@ export async function pageBesideDuckDb(estate, runs) {
   requireSame("The page's and DuckDB's readers", results[0][0].readers, results[1][0].readers);
   const rows = MEASURES.map(([label, key, show]) => {
     const [ours, theirs] = results.map((side) => median(side.map((run) => run[key])));
+    record(key, estate, ours, theirs);
     return [label, show(ours), show(theirs), advantage(ours, theirs)];
   });
   return markdownTable(["In the page", "Grantmap", "DuckDB-WASM", "Better by"], rows);
