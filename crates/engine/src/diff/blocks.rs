@@ -3,7 +3,6 @@
 use std::{borrow::Cow, cell::RefCell, collections::BTreeMap, ops::Range, sync::Arc};
 
 use foldhash::HashMap;
-use roaring::{MultiOps, RoaringBitmap};
 
 use super::{
     DiffView, NEW, OLD, SIDES, ShiftKind,
@@ -12,7 +11,7 @@ use super::{
     indirect::Found,
     marks::{Bearing, Mark},
     pairing::{Pair, latest},
-    sets::overlap,
+    set::{Set, union},
 };
 use crate::{
     Action, Outcome, Route, Truth, Verdict,
@@ -69,13 +68,13 @@ impl Step {
 pub(super) struct Block {
     pub step: Step,
     pub cause: u32,
-    pub who: RoaringBitmap,
+    pub who: Set,
     pub objects: Arc<[u32]>,
 }
 
 impl Block {
     pub fn rows(&self) -> u64 {
-        self.who.len() * self.objects.len() as u64
+        self.who.len() as u64 * self.objects.len() as u64
     }
 }
 
@@ -107,7 +106,7 @@ pub(super) struct Search<'a> {
     pub view: DiffView<'a>,
     pub only: Option<u32>,
     /// The part of each crowd that is searched.
-    crowds: Vec<Cow<'a, RoaringBitmap>>,
+    crowds: Vec<Cow<'a, Set>>,
     pub approaches: RefCell<BTreeMap<Approach, Found>>,
     steps: RefCell<KnownSteps>,
     telling: RefCell<HashMap<Variety, Telling>>,
@@ -159,17 +158,17 @@ impl<'a> Search<'a> {
         block
     }
 
-    pub fn marked(&self, marks: impl IntoIterator<Item = &'a Mark>) -> RoaringBitmap {
+    pub fn marked(&self, marks: impl IntoIterator<Item = &'a Mark>) -> Set {
         let mut crowds: Vec<u32> = marks.into_iter().map(|mark| mark.crowd).collect();
         crowds.sort_unstable();
         crowds.dedup();
-        let mut crowds: Vec<&RoaringBitmap> = crowds.into_iter().map(|crowd| &*self.crowds[crowd as usize]).collect();
+        let mut crowds: Vec<&Set> = crowds.into_iter().map(|crowd| &*self.crowds[crowd as usize]).collect();
         crowds.sort_by_key(|crowd| crowd.len());
-        crowds.into_iter().fold(RoaringBitmap::new(), |all, crowd| all | crowd)
+        union(crowds)
     }
 
     /// These principals, by all that facts give them on an object.
-    pub fn classes_on(&self, object: u32, who: &RoaringBitmap) -> Vec<Class> {
+    pub fn classes_on(&self, object: u32, who: &Set) -> Vec<Class> {
         let DiffView { diff, .. } = self.view;
         let levels: Vec<u32> = diff.objects.lineal(object).collect();
         let (below, top) = levels.split_at(levels.len().saturating_sub(2));
@@ -208,7 +207,7 @@ impl<'a> Search<'a> {
             differing.retain(|class| class.held[OLD] != class.held[NEW]);
         }
         self.keep_telling(&mut differing, family.clone());
-        let who_differs = differing.iter().map(|class| &class.who).union();
+        let who_differs = union(differing.iter().map(|class| &class.who));
 
         let mut blocks = Vec::new();
         let mut alike: BTreeMap<_, Vec<u32>> = BTreeMap::new();
@@ -225,7 +224,7 @@ impl<'a> Search<'a> {
                 crowds.dedup();
                 let (apart, who, classes) = by_crowds.entry(crowds).or_insert_with_key(|crowds| {
                     // Most marks concern other people than those above do, who can then be judged with the siblings.
-                    let is_apart = !crowds.iter().any(|&it| overlap(&diff.marks.crowds[it as usize].who, &inherited));
+                    let is_apart = !crowds.iter().any(|&it| diff.marks.crowds[it as usize].who.overlaps(&inherited));
                     let who = if is_apart { self.marked(marks) } else { self.marked(marks) | &inherited };
                     let classes = among(&classes, &who);
                     (is_apart, who, classes)
@@ -243,7 +242,7 @@ impl<'a> Search<'a> {
                 let engine = engines[side];
                 let holdings = ids[side].into_iter().flat_map(|id| engine.graph.holdings_on(id)).filter(|it| {
                     let members = || diff.people.members(engine, side, it.holder);
-                    *concerns[side].entry(it.holder).or_insert_with(|| overlap(members(), &who_differs))
+                    *concerns[side].entry(it.holder).or_insert_with(|| members().overlaps(&who_differs))
                 });
                 (
                     ids[side].map(|id| engine.settings.number_of(id)),
@@ -299,15 +298,15 @@ impl<'a> Search<'a> {
         });
     }
 
-    fn is_about_rights(&self, mark: &Mark, who: &RoaringBitmap) -> bool {
+    fn is_about_rights(&self, mark: &Mark, who: &Set) -> bool {
         let crowd = &self.crowds[mark.crowd as usize];
         // A doubt about who is in a group reaches everyone through the setting, not through what they hold.
-        let is_everyone = crowd.len() == self.view.diff.people.pairs.len() as u64;
-        crowd.is_disjoint(who) || (matches!(mark.bearing, Bearing::Rights(_)) && !is_everyone)
+        let is_everyone = crowd.len() == self.view.diff.people.pairs.len();
+        !crowd.overlaps(who) || (matches!(mark.bearing, Bearing::Rights(_)) && !is_everyone)
     }
 
     /// `objects` are alike, so the first speaks for all.
-    fn judge(&self, mut classes: Vec<Class>, who: &RoaringBitmap, objects: Arc<[u32]>, blocks: &mut Vec<Block>) {
+    fn judge(&self, mut classes: Vec<Class>, who: &Set, objects: Arc<[u32]>, blocks: &mut Vec<Block>) {
         let (object, mut known) = (objects[0], self.steps.borrow_mut());
         self.view.confer(&mut classes, object, who);
         let (shape, settings) = (self.shape(object), self.view.settings(object));
@@ -327,26 +326,19 @@ impl<'a> Search<'a> {
     }
 
     /// Gives each of these principals, who hold `held`, to the cause of its step.
-    pub fn causes(
-        &self,
-        object: u32,
-        step: Step,
-        held: [Held; 2],
-        who: RoaringBitmap,
-        give: impl FnMut(u32, RoaringBitmap),
-    ) {
+    pub fn causes(&self, object: u32, step: Step, held: [Held; 2], who: Set, give: impl FnMut(u32, Set)) {
         self.blame(object, step.turned(self.shape(object), held), who, give);
     }
 
     /// The first cause of a step for any of these principals, who hold `held`.
-    pub fn first_cause(&self, object: u32, step: Step, held: [Held; 2], who: RoaringBitmap) -> Option<u32> {
+    pub fn first_cause(&self, object: u32, step: Step, held: [Held; 2], who: Set) -> Option<u32> {
         let mut first = None;
         self.causes(object, step, held, who, |cause, _| _ = first.get_or_insert(cause));
         first
     }
 
     /// Gives each principal to the nearest mark that explains the step. A step that none explains comes of coverage.
-    fn blame(&self, object: u32, turned: Rights, mut who: RoaringBitmap, mut give: impl FnMut(u32, RoaringBitmap)) {
+    fn blame(&self, object: u32, turned: Rights, mut who: Set, mut give: impl FnMut(u32, Set)) {
         let ranks: [&dyn Fn(Bearing) -> bool; 3] = [
             &|bearing| bearing == Bearing::Existence,
             &|bearing| matches!(bearing, Bearing::Rights(held) if held.any(turned) != Truth::No),

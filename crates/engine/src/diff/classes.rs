@@ -1,11 +1,9 @@
 //! Principals who hold the same rights in each state, and so share their verdicts.
 
-use roaring::RoaringBitmap;
-
 use super::{
     DiffView, NEW, OLD, SIDES,
     pairing::{Pair, People, latest},
-    sets::{common, take},
+    set::Set,
 };
 use crate::{
     Engine,
@@ -16,7 +14,7 @@ use crate::{
 /// There is no standing in a state that lacks them.
 #[derive(Clone, Debug)]
 pub(super) struct Class {
-    pub who: RoaringBitmap,
+    pub who: Set,
     pub held: [Held; 2],
     pub standing: Pair<Standing>,
 }
@@ -33,20 +31,20 @@ pub(super) fn first_classes(engines: [&Engine; 2], people: &People) -> Vec<Class
         let standing =
             SIDES.map(|side| people.exists(side, number).then(|| engines[known[side].0].standing(known[side].1)));
         match classes.iter_mut().find(|class| class.held == held && class.standing == standing) {
-            Some(class) => _ = class.who.insert(number),
+            Some(class) => class.who.insert(number),
             None => classes.push(Class { who: [number].into(), held, standing }),
         }
     }
     classes
 }
 
-pub(super) fn among(classes: &[Class], who: &RoaringBitmap) -> Vec<Class> {
-    classes.iter().filter_map(|class| Some(Class { who: common(&class.who, who)?, ..*class })).collect()
+pub(super) fn among(classes: &[Class], who: &Set) -> Vec<Class> {
+    classes.iter().filter_map(|class| Some(Class { who: class.who.common(who)?, ..*class })).collect()
 }
 
 impl DiffView<'_> {
     /// Splits the classes, which together are `who`, by what the facts on an object give to whom.
-    pub(super) fn confer(self, classes: &mut Vec<Class>, object: u32, who: &RoaringBitmap) {
+    pub(super) fn confer(self, classes: &mut Vec<Class>, object: u32, who: &Set) {
         let Self { diff, engines } = self;
         let mut holdings = Vec::new();
         for (side, id) in SIDES.into_iter().filter_map(|side| Some((side, diff.objects.ids(object)[side]?))) {
@@ -62,7 +60,7 @@ impl DiffView<'_> {
             let gains = [(stayers, held), (leavers, [held[OLD], Held::NONE]), (joiners, [Held::NONE, held[NEW]])];
             for (members, gained) in gains.into_iter().filter(|(members, _)| !members.is_empty()) {
                 let is_news = |class: &Class| SIDES.iter().any(|&it| class.held[it] | gained[it] != class.held[it]);
-                if let Some(members) = classes.iter().any(is_news).then(|| common(members, who)).flatten() {
+                if let Some(members) = classes.iter().any(is_news).then(|| members.common(who)).flatten() {
                     raise(classes, &members, gained);
                 }
             }
@@ -84,7 +82,7 @@ impl DiffView<'_> {
 }
 
 /// No two classes are left alike, or there would come to be one for each principal.
-fn raise(classes: &mut Vec<Class>, members: &RoaringBitmap, gained: [Held; 2]) {
+fn raise(classes: &mut Vec<Class>, members: &Set, gained: [Held; 2]) {
     let mut left = members.len();
     for at in (0..classes.len()).rev() {
         let Class { held, standing, .. } = classes[at];
@@ -92,7 +90,7 @@ fn raise(classes: &mut Vec<Class>, members: &RoaringBitmap, gained: [Held; 2]) {
         if left == 0 || held == classes[at].held {
             continue;
         }
-        let Some(part) = take(&mut classes[at].who, members) else { continue };
+        let Some(part) = classes[at].who.take(members) else { continue };
         left -= part.len();
         match classes.iter_mut().find(|class| class.held == held && class.standing == standing) {
             Some(twin) => twin.who |= part,

@@ -2,13 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 use grantmap_model::{AttributeKey, ObjectId, Topic};
-use roaring::RoaringBitmap;
 
 use super::{
     Basis, NEW, OLD, SIDES,
     marks::{Bearing, Marks},
     masks::Memo,
     pairing::{Objects, People, latest},
+    set::Set,
 };
 use crate::{
     Action, Engine, PrincipalId, Route, Truth,
@@ -89,7 +89,7 @@ impl<'a> Finder<'a> {
         self.facts.len() as u32 - 1
     }
 
-    fn members(&self, side: usize, holder: PrincipalId) -> &'a RoaringBitmap {
+    fn members(&self, side: usize, holder: PrincipalId) -> &'a Set {
         self.people.members(self.engines[side], side, holder)
     }
 
@@ -133,7 +133,7 @@ impl<'a> Finder<'a> {
         });
         for side in SIDES {
             let (engine, other) = (self.engines[side], self.engines[1 - side]);
-            let mut crowds: HashMap<PrincipalId, (u32, RoaringBitmap)> = HashMap::default();
+            let mut crowds: HashMap<PrincipalId, (u32, Set)> = HashMap::default();
             for &(group, member) in lacking(&edges[side], &edges[1 - side]) {
                 let [groups, members] = [group, member].map(|number| self.people.pairs[number as usize]);
                 let is_shown = groups[1 - side].is_some_and(|id| other.principal(id).members_known)
@@ -157,7 +157,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Also tells who acts as the group in this state only.
-    fn mark_holdings_of(&mut self, side: usize, group: PrincipalId) -> (u32, RoaringBitmap) {
+    fn mark_holdings_of(&mut self, side: usize, group: PrincipalId) -> (u32, Set) {
         let mut moved = self.members(side, group).clone();
         if let Some(twin) = self.people.pairs[self.people.number(side, group) as usize][1 - side] {
             moved -= self.members(1 - side, twin);
@@ -218,7 +218,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn possible_members(&self, side: usize, holding: Holding) -> RoaringBitmap {
+    fn possible_members(&self, side: usize, holding: Holding) -> Set {
         match self.engines[side].graph.opened_by(holding.holder) {
             Some(_) => self.people.everyone(),
             None => self.members(side, holding.holder).clone(),
@@ -247,7 +247,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Those who hold the privilege of any rule here. Holding only a gate gives no row.
-    fn possible_audience(&self, side: usize, id: ObjectId) -> RoaringBitmap {
+    fn possible_audience(&self, side: usize, id: ObjectId) -> Set {
         let engine = self.engines[side];
         let setting = engine.settings.of(id);
         let routes = Route::ALL.iter().flat_map(|&route| Action::ALL.iter().map(move |&action| (action, route)));
@@ -257,7 +257,7 @@ impl<'a> Finder<'a> {
         {
             return self.people.everyone();
         }
-        engine.holdings_for(id, privileges).fold(RoaringBitmap::new(), |all, it| all | self.members(side, it.holder))
+        engine.holdings_for(id, privileges).fold(Set::default(), |all, it| all | self.members(side, it.holder))
     }
 
     fn setting(&mut self, object: u32, ids: [ObjectId; 2]) {

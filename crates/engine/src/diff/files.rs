@@ -3,16 +3,15 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use grantmap_model::ObjectId;
-use roaring::RoaringBitmap;
 
 use super::{
     DiffView, NEW, OLD, SIDES,
     blocks::{Block, Search, Step},
     indirect::{Found, crossings},
+    set::Set,
 };
 use crate::{
     Action, Engine, Route, Truth, Verdict,
-    evaluate::Crowd,
     storage::{Need, WayKind},
 };
 
@@ -60,8 +59,7 @@ impl Search<'_> {
         let crowds = SIDES.map(|side| {
             let crowd = diff.objects.ids(table)[side].map(|id| engines[side].storage_crowd(id, action));
             let crowd = crowd.unwrap_or_default();
-            let [possible, sure] = [crowd.possible, crowd.sure].map(|ids| diff.people.renumbered(side, &ids));
-            Crowd { sure, possible }
+            [crowd.sure, crowd.possible].map(|ids| diff.people.renumbered(side, &ids))
         });
         let mut found = Found::default();
         for ([before, after], mut who) in crossings(&diff.people.everyone(), crowds) {
@@ -69,10 +67,10 @@ impl Search<'_> {
             let side = if before > after { OLD } else { NEW };
             let needs = ways[side].iter().flat_map(|&(way, _)| &engines[side].storage.ways[way].needs);
             for &need in needs {
-                for principal in &who & self.concerned_by(side, need) {
+                for principal in (&who & self.concerned_by(side, need)).iter() {
                     if let Some(cause) = self.cause_of_meeting(principal, side, need, action) {
                         found.add(step, Some(cause), principal);
-                        who.remove(principal);
+                        who -= Set::from([principal]);
                     }
                 }
             }
@@ -82,7 +80,7 @@ impl Search<'_> {
     }
 
     /// Those for whom the need may be met differently.
-    fn concerned_by(&self, side: usize, need: Need) -> RoaringBitmap {
+    fn concerned_by(&self, side: usize, need: Need) -> Set {
         let diff = self.view.diff;
         let crowds: Vec<u32> = match need {
             Need::Access(object, _) => {
@@ -91,7 +89,7 @@ impl Search<'_> {
             }
             Need::Acting(holder) => diff.marks.acting_as(diff.people.number(side, holder)).collect(),
         };
-        crowds.into_iter().fold(RoaringBitmap::new(), |all, crowd| all | &diff.marks.crowds[crowd as usize].who)
+        crowds.into_iter().fold(Set::default(), |all, crowd| all | &diff.marks.crowds[crowd as usize].who)
     }
 
     fn cause_of_meeting(&self, principal: u32, side: usize, need: Need, asked: Action) -> Option<u32> {

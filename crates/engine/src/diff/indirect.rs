@@ -8,23 +8,22 @@ use std::{
 
 use foldhash::HashMap;
 use grantmap_model::ObjectId;
-use roaring::{MultiOps, RoaringBitmap};
 
 use super::{
     DiffView, NEW, OLD, SIDES,
     blocks::{Block, Search, Step},
     classes::{Cells, Class},
     masks::Remasked,
-    sets::common,
+    set::{Set, union},
 };
-use crate::{Action, Outcome, Route, Truth, Verdict, evaluate::Crowd, rules::Held};
+use crate::{Action, Outcome, Route, Truth, Verdict, rules::Held};
 
 /// Judging one cell costs about as much as this many principals' share of judging everyone.
-const CELL_COST: u64 = 200;
+const CELL_COST: usize = 200;
 
 /// Principals who read an object alike.
 struct Readers {
-    who: RoaringBitmap,
+    who: Set,
     held: [Held; 2],
     verdicts: [Option<Verdict>; 2],
 }
@@ -35,12 +34,13 @@ impl Readers {
     }
 }
 
-/// Those of `who` who are in one state's crowd more surely than in the other's, by how surely in each.
-pub(super) fn crossings(who: &RoaringBitmap, crowds: [Crowd; 2]) -> Vec<([Truth; 2], RoaringBitmap)> {
-    let [old, new] = crowds.map(|Crowd { sure, possible }| [who - &possible, possible - &sure, sure]);
+/// Those of `who` who are in one state's crowd more surely than in the other's, by how surely in each. A crowd is its
+/// sure members, and all its possible ones.
+pub(super) fn crossings(who: &Set, crowds: [[Set; 2]; 2]) -> Vec<([Truth; 2], Set)> {
+    let [old, new] = crowds.map(|[sure, possible]| [who - &possible, &possible - &sure, sure]);
     let truths = [Truth::No, Truth::Maybe, Truth::Yes];
     let pairs = truths.iter().flat_map(|&it| truths.map(|other| [it, other])).filter(|it| it[OLD] != it[NEW]);
-    pairs.filter_map(|it| Some((it, common(&old[it[OLD] as usize], &new[it[NEW] as usize])?))).collect()
+    pairs.filter_map(|it| Some((it, old[it[OLD] as usize].common(&new[it[NEW] as usize])?))).collect()
 }
 
 impl Search<'_> {
@@ -73,7 +73,7 @@ impl Search<'_> {
         let mut blocks = Vec::new();
         for of_table in all.chunk_by(|a, b| a.table == b.table).filter(|all| all.iter().any(is_wanted)) {
             let (table, mut found) = (of_table[0].table, Found::default());
-            let who = of_table.iter().map(|it| &*it.who).union();
+            let who = union(of_table.iter().map(|it| &*it.who));
             for (route, mut readers) in self.constant_readers(table, &who) {
                 for Remasked { cause, who, .. } in of_table {
                     let step = Step::new(Action::Read, route, [Some(Verdict::Allowed); 2]);
@@ -87,11 +87,11 @@ impl Search<'_> {
     }
 
     /// Those of `who` who read the table in both states, by each route that masks apply to.
-    fn constant_readers(&self, table: u32, who: &RoaringBitmap) -> [(Route, RoaringBitmap); 2] {
-        let mut readers = [Route::Direct, Route::View].map(|route| (route, RoaringBitmap::new()));
+    fn constant_readers(&self, table: u32, who: &Set) -> [(Route, Set); 2] {
+        let mut readers = [Route::Direct, Route::View].map(|route| (route, Set::default()));
         if self.view.diff.dependent.binary_search(&table).is_err() {
             let classes = self.readers_by_class(table, who).into_iter();
-            readers[0].1 = classes.filter(|it| it.truths() == [Truth::Yes; 2]).map(|it| it.who).union();
+            readers[0].1 = union(classes.filter(|it| it.truths() == [Truth::Yes; 2]).map(|it| it.who));
             return readers;
         }
         for (principal, outcomes) in self.outcomes(table, Action::Read, who) {
@@ -105,7 +105,7 @@ impl Search<'_> {
     }
 
     /// How `who` read an object directly. A view that checks its reader sets each of them apart.
-    fn readers_by_class(&self, object: u32, who: &RoaringBitmap) -> Vec<Readers> {
+    fn readers_by_class(&self, object: u32, who: &Set) -> Vec<Readers> {
         let DiffView { engines, .. } = self.view;
         let readers = |who, cells: Cells| Readers {
             who,
@@ -120,8 +120,8 @@ impl Search<'_> {
             };
             return classes.into_iter().map(of_class).collect();
         }
-        let mut alike: HashMap<Cells, RoaringBitmap> = HashMap::default();
-        for principal in who {
+        let mut alike: HashMap<Cells, Set> = HashMap::default();
+        for principal in who.iter() {
             let cells = SIDES.map(|side| {
                 let (principal, id) = self.cell(side, principal, object)?;
                 Some((engines[side].settings.of(id).shape, engines[side].held(principal, id)))
@@ -187,17 +187,19 @@ impl Search<'_> {
             Entry::Vacant(entry) => !entry.insert(self.readers_by_class(object, &who)).is_empty(),
             Entry::Occupied(_) => false,
         });
-        let mut reading: [Crowd; 2] = Default::default();
+        let mut reading: [[Set; 2]; 2] = Default::default();
         for &(view, side, cap) in &over {
             for readers in &read[&view] {
-                reading[side].add_all(&readers.who, cap & readers.truths()[side]);
+                let sets = reading[side].iter_mut().zip([Truth::Yes, Truth::Maybe]);
+                let sets = sets.filter(|&(_, least)| cap & readers.truths()[side] >= least);
+                sets.for_each(|(set, _)| *set |= &readers.who);
             }
         }
         for (truths, mut who) in crossings(&who, reading) {
             let step = Step::new(Action::Read, Route::View, truths.map(Verdict::of));
             for (&object, readers) in deciding.iter().flat_map(|it| read[it].iter().map(move |readers| (it, readers))) {
                 let [before, after] = readers.truths();
-                if let Some(part) = (before != after).then(|| common(&who, &readers.who)).flatten() {
+                if let Some(part) = (before != after).then(|| who.common(&readers.who)).flatten() {
                     let direct = Step::new(Action::Read, Route::Direct, readers.verdicts);
                     self.causes(object, direct, readers.held, part, |cause, explained| {
                         who -= &explained;
@@ -239,14 +241,9 @@ impl Search<'_> {
         self.view.diff.people.judged_as(side, principal).zip(self.view.diff.objects.ids(object)[side])
     }
 
-    pub(super) fn outcomes(
-        &self,
-        object: u32,
-        action: Action,
-        who: &RoaringBitmap,
-    ) -> impl Iterator<Item = (u32, [Outcome; 2])> {
+    pub(super) fn outcomes(&self, object: u32, action: Action, who: &Set) -> impl Iterator<Item = (u32, [Outcome; 2])> {
         let DiffView { diff, engines } = self.view;
-        let is_many = who.len() * CELL_COST > diff.people.pairs.len() as u64;
+        let is_many = who.len() * CELL_COST > diff.people.pairs.len();
         let audiences = SIDES.map(|side| {
             diff.objects.ids(object)[side].filter(|_| is_many).map(|id| engines[side].audience(id, action))
         });
@@ -263,7 +260,7 @@ impl Search<'_> {
 
 /// Principals by step and cause. A step without a cause comes of coverage, and is left out.
 #[derive(Clone, Default)]
-pub(super) struct Found(BTreeMap<(Step, u32), RoaringBitmap>);
+pub(super) struct Found(BTreeMap<(Step, u32), Set>);
 
 impl Found {
     pub fn add(&mut self, step: Step, cause: Option<u32>, principal: u32) {
@@ -272,7 +269,7 @@ impl Found {
         }
     }
 
-    pub fn add_all(&mut self, step: Step, cause: Option<u32>, who: RoaringBitmap) {
+    pub fn add_all(&mut self, step: Step, cause: Option<u32>, who: Set) {
         if let Some(cause) = cause.filter(|_| !who.is_empty()) {
             *self.0.entry((step, cause)).or_default() |= who;
         }

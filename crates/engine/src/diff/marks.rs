@@ -3,9 +3,8 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use foldhash::HashMap;
-use roaring::RoaringBitmap;
 
-use super::{masks::Remasked, sets::take};
+use super::{masks::Remasked, set::Set};
 use crate::{Phrase, rules::Held};
 
 /// How a difference bears on an object and all beneath it.
@@ -29,18 +28,18 @@ pub(super) struct Mark {
 /// Principals, each with the cause that concerns it.
 #[derive(Debug, Default)]
 pub(super) struct Crowd {
-    pub who: RoaringBitmap,
+    pub who: Set,
     /// Those of the causes that concern many, as when one group joins another.
-    parts: Vec<(u32, RoaringBitmap)>,
+    parts: Vec<(u32, Set)>,
     singles: HashMap<u32, u32>,
     /// The keys of `singles`.
-    with_own_cause: RoaringBitmap,
+    with_own_cause: Set,
 }
 
-const MOST_SINGLES: u64 = 16;
+const MOST_SINGLES: usize = 16;
 
 impl Crowd {
-    pub fn add(&mut self, who: &RoaringBitmap, cause: u32) {
+    pub fn add(&mut self, who: &Set, cause: u32) {
         let added = who - &self.who;
         self.who |= &added;
         if added.len() > MOST_SINGLES {
@@ -58,8 +57,8 @@ impl Crowd {
     }
 
     /// Takes its own out of `who`, and gives them to their causes.
-    pub fn claim(&self, who: &mut RoaringBitmap, mut give: impl FnMut(u32, RoaringBitmap)) {
-        if let Some(named) = take(who, &self.with_own_cause) {
+    pub fn claim(&self, who: &mut Set, mut give: impl FnMut(u32, Set)) {
+        if let Some(named) = who.take(&self.with_own_cause) {
             let mut singles: Vec<_> = named.iter().map(|principal| (self.cause_of(principal), principal)).collect();
             singles.sort_unstable();
             for alike in singles.chunk_by(|a, b| a.0 == b.0) {
@@ -67,13 +66,13 @@ impl Crowd {
             }
         }
         for (cause, part) in &self.parts {
-            take(who, part).into_iter().for_each(|part| give(*cause, part));
+            who.take(part).into_iter().for_each(|part| give(*cause, part));
         }
     }
 
-    pub fn concerned_by(&self, cause: u32) -> RoaringBitmap {
-        let singles = self.singles.iter().filter(|&(_, &own)| own == cause).map(|(principal, _)| principal).collect();
-        self.parts.iter().filter(|part| part.0 == cause).fold(singles, |all: RoaringBitmap, part| all | &part.1)
+    pub fn concerned_by(&self, cause: u32) -> Set {
+        let singles = self.singles.iter().filter(|&(_, &own)| own == cause).map(|(&principal, _)| principal).collect();
+        self.parts.iter().filter(|part| part.0 == cause).fold(singles, |all: Set, part| all | &part.1)
     }
 }
 
@@ -113,7 +112,7 @@ impl Marks {
         self.all.push(Mark { object, bearing, crowd });
     }
 
-    pub fn add(&mut self, object: u32, bearing: Bearing, who: &RoaringBitmap, cause: u32) {
+    pub fn add(&mut self, object: u32, bearing: Bearing, who: &Set, cause: u32) {
         let crowd = self.crowd();
         self.crowds[crowd as usize].add(who, cause);
         self.mark(object, bearing, crowd);

@@ -5,12 +5,12 @@ use std::{collections::BTreeMap, sync::Arc};
 use foldhash::HashMap;
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind, Policy, Snapshot, Sym, Topic};
 use grantmap_sql::{Condition, Holds};
-use roaring::RoaringBitmap;
 
 use super::{
     NEW, OLD, SIDES,
     facts::{Fact, Finder, covers_as_much},
     pairing::{Pair, latest, pair_up},
+    set::Set,
     structure::guards,
 };
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
 pub(super) struct Remasked {
     pub table: u32,
     pub cause: u32,
-    pub who: Arc<RoaringBitmap>,
+    pub who: Arc<Set>,
 }
 
 /// Most tables share a few masks.
@@ -32,8 +32,8 @@ pub(super) struct Memo {
     causes: HashMap<String, u32>,
     /// By function of the new state.
     edits: HashMap<ObjectId, Option<u32>>,
-    subjects: HashMap<([Condition; 2], Concern), Arc<RoaringBitmap>>,
-    movers: HashMap<Tests, Vec<(u32, Arc<RoaringBitmap>)>>,
+    subjects: HashMap<([Condition; 2], Concern), Arc<Set>>,
+    movers: HashMap<Tests, Vec<(u32, Arc<Set>)>>,
 }
 
 /// Whom a change to a protection concerns.
@@ -216,10 +216,10 @@ impl Finder<'_> {
             let groups = SIDES.into_iter().flat_map(|side| {
                 tests.each().into_iter().filter_map(move |test| Some(people.number(side, engines[side].tested(test)?)))
             });
-            let mut by_cause: BTreeMap<u32, RoaringBitmap> = BTreeMap::new();
+            let mut by_cause: BTreeMap<u32, Set> = BTreeMap::new();
             for &crowd in groups.filter_map(|group| marks.moves.get(&group)).flatten() {
                 let crowd = &marks.crowds[crowd as usize];
-                for number in &crowd.who {
+                for number in crowd.who.iter() {
                     let treatment = |side: usize| Some(engines[side].treatment(people.judged_as(side, number)?, tests));
                     if treatment(OLD) != treatment(NEW) {
                         by_cause.entry(crowd.cause_of(number)).or_default().insert(number);

@@ -16,7 +16,7 @@ mod pairing;
 mod personas;
 mod routes;
 mod rows;
-mod sets;
+mod set;
 mod structure;
 
 use roaring::RoaringBitmap;
@@ -29,6 +29,7 @@ use self::{
     marks::Marks,
     pairing::{Objects, People},
     personas::Personas,
+    set::Set,
     structure::ChangedColumn,
 };
 pub use self::{
@@ -96,17 +97,13 @@ impl DiffSummary {
 #[derive(Clone, Debug, Default)]
 struct Tally {
     rows: [u64; 3],
-    who: [RoaringBitmap; 3],
+    who: [Set; 3],
 }
 
 impl Tally {
     fn add(&mut self, block: &Block) {
         self.rows[block.step.effect() as usize] += block.rows();
-        let who = &mut self.who[block.step.effect() as usize];
-        // Most blocks of a cause name the same people again.
-        if !sets::is_within(&block.who, who) {
-            *who |= &block.who;
-        }
+        self.who[block.step.effect() as usize] |= &block.who;
     }
 
     fn rows(&self, effect: Option<ShiftKind>) -> u64 {
@@ -115,7 +112,7 @@ impl Tally {
 
     fn impact(&self) -> Impact {
         let [gained, lost, changed] =
-            [0, 1, 2].map(|at| Spread { rows: self.rows[at], principals: self.who[at].len() });
+            [0, 1, 2].map(|at| Spread { rows: self.rows[at], principals: self.who[at].len() as u64 });
         Impact { gained, lost, changed }
     }
 }
@@ -227,6 +224,7 @@ impl Diff {
                 Fact::Owner(object) | Fact::Guards(object) | Fact::View(object) => {
                     !self.objects.stand_ins.contains(object)
                 }
+                Fact::Mask(_) => self.objects.stand_ins.is_empty(),
                 Fact::Membership(..) | Fact::Principal(..) | Fact::Status(_) => true,
             };
             stands_alone || tallies[id as usize].rows(None) > 0
@@ -259,8 +257,8 @@ impl Diff {
 
     /// How many principals gain or lose anything, apart from this one of the old state.
     pub(crate) fn affected_besides(&self, principal: crate::PrincipalId) -> u64 {
-        let mut affected = &self.total.who[ShiftKind::Gained as usize] | &self.total.who[ShiftKind::Lost as usize];
-        affected.remove(self.people.number(OLD, principal));
-        affected.len()
+        let [gained, lost, _] = &self.total.who;
+        let affected = gained.clone() | lost;
+        affected.len() as u64 - u64::from(affected.contains(self.people.number(OLD, principal)))
     }
 }

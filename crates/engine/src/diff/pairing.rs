@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use grantmap_model::{AttributeKey, GroupScope, ObjectId, ObjectKind, Topic, names};
 use roaring::RoaringBitmap;
 
-use super::{Basis, NEW, OLD, SIDES};
+use super::{Basis, NEW, OLD, SIDES, set::Set};
 use crate::{Engine, Principal, PrincipalId, PrincipalType};
 
 /// What something is in the old state and in the new.
@@ -40,12 +40,12 @@ pub(super) struct People {
     pub pairs: Vec<Pair<PrincipalId>>,
     numbers: [Vec<u32>; 2],
     /// Those that a state does not mention, though nothing says that they are not there.
-    unmentioned: [RoaringBitmap; 2],
+    unmentioned: [Set; 2],
     /// A group of everyone, whose own row shows what such a principal has.
     stand_in: Pair<PrincipalId>,
-    is_renumbered: [bool; 2],
-    members: [Vec<OnceLock<Box<RoaringBitmap>>>; 2],
-    turnovers: Vec<OnceLock<Box<[RoaringBitmap; 3]>>>,
+    everyone: Set,
+    members: [Vec<OnceLock<Box<Set>>>; 2],
+    turnovers: Vec<OnceLock<Box<[Set; 3]>>>,
 }
 
 impl People {
@@ -63,7 +63,7 @@ impl People {
             })
         }));
         let mut numbers = engines.map(|engine| vec![0; engine.principals().len()]);
-        let mut unmentioned: [RoaringBitmap; 2] = Default::default();
+        let mut unmentioned: [Set; 2] = Default::default();
         for (number, &pair) in (0..).zip(&pairs) {
             for side in SIDES {
                 match pair[side] {
@@ -80,7 +80,7 @@ impl People {
             }
         }
         Self {
-            is_renumbered: numbers.each_ref().map(|numbers| !numbers.iter().copied().eq(0..numbers.len() as u32)),
+            everyone: (0..pairs.len() as u32).collect(),
             stand_in: engines.map(|engine| engine.principal_ids().find(|&id| engine.principal(id).is_everyone)),
             members: engines.map(|engine| vec![OnceLock::new(); engine.principals().len()]),
             turnovers: vec![OnceLock::new(); pairs.len()],
@@ -94,10 +94,8 @@ impl People {
         self.numbers[side][id.index()]
     }
 
-    pub fn everyone(&self) -> RoaringBitmap {
-        let mut all = RoaringBitmap::new();
-        all.insert_range(0..self.pairs.len() as u32);
-        all
+    pub fn everyone(&self) -> Set {
+        self.everyone.clone()
     }
 
     pub fn exists(&self, side: usize, number: u32) -> bool {
@@ -110,37 +108,24 @@ impl People {
     }
 
     /// Everyone who acts as `holder` in one state, by pair number.
-    pub fn members<'a>(&'a self, engine: &'a Engine, side: usize, holder: PrincipalId) -> &'a RoaringBitmap {
-        let own = engine.graph.members(holder);
-        if !self.is_renumbered[side] && !self.takes_unmentioned(side, own) {
-            return own;
-        }
-        self.members[side][holder.index()].get_or_init(|| Box::new(self.renumbered(side, own)))
+    pub fn members<'a>(&'a self, engine: &'a Engine, side: usize, holder: PrincipalId) -> &'a Set {
+        self.members[side][holder.index()].get_or_init(|| Box::new(self.renumbered(side, engine.graph.members(holder))))
     }
 
     /// Those who act as a principal in both states, in the old one only, and in the new one only.
-    pub fn turnover(&self, engines: [&Engine; 2], holder: u32) -> &[RoaringBitmap; 3] {
+    pub fn turnover(&self, engines: [&Engine; 2], holder: u32) -> &[Set; 3] {
         self.turnovers[holder as usize].get_or_init(|| {
-            let (ids, nobody) = (self.pairs[holder as usize], RoaringBitmap::new());
+            let (ids, nobody) = (self.pairs[holder as usize], Set::default());
             let [old, new] = SIDES.map(|side| ids[side].map_or(&nobody, |id| self.members(engines[side], side, id)));
             Box::new([old & new, old - new, new - old])
         })
     }
 
-    fn takes_unmentioned(&self, side: usize, ids: &RoaringBitmap) -> bool {
-        !self.unmentioned[side].is_empty() && self.stand_in[side].is_some_and(|id| ids.contains(id.0))
-    }
-
     /// From one state's ids to pair numbers.
-    pub fn renumbered(&self, side: usize, ids: &RoaringBitmap) -> RoaringBitmap {
-        let numbers = if self.is_renumbered[side] {
-            let mut numbers: Vec<u32> = ids.iter().map(|id| self.numbers[side][id as usize]).collect();
-            numbers.sort_unstable();
-            RoaringBitmap::from_sorted_iter(numbers).unwrap_or_default()
-        } else {
-            ids.clone()
-        };
-        if self.takes_unmentioned(side, ids) { numbers | &self.unmentioned[side] } else { numbers }
+    pub fn renumbered(&self, side: usize, ids: &RoaringBitmap) -> Set {
+        let numbers: Set = ids.iter().map(|id| self.numbers[side][id as usize]).collect();
+        let takes_unmentioned = self.stand_in[side].is_some_and(|id| ids.contains(id.0));
+        if takes_unmentioned { numbers | &self.unmentioned[side] } else { numbers }
     }
 }
 

@@ -12,16 +12,17 @@ use super::{
     blocks::{Block, Search, Step},
     indirect::Found,
     pairing::People,
+    set::Set,
 };
 use crate::{Action, Engine, Outcome, Reach, Route, rules::Held};
 
 /// Who may be able to act as whom in either state, by pair number.
 #[derive(Debug, Default)]
 pub(super) struct Personas {
-    takers_of: HashMap<u32, RoaringBitmap>,
-    pub takers: RoaringBitmap,
+    takers_of: HashMap<u32, Set>,
+    pub takers: Set,
     /// Takers, and those whom they can act as.
-    involved: RoaringBitmap,
+    involved: Set,
 }
 
 impl Personas {
@@ -50,7 +51,7 @@ impl Personas {
     }
 }
 
-type Judged = HashMap<(u32, Action), RoaringBitmap>;
+type Judged = HashMap<(u32, Action), Set>;
 
 impl Search<'_> {
     /// `leads` come from [`Personas::concerned`].
@@ -86,7 +87,7 @@ impl Search<'_> {
             for persona in engines[side].personas() {
                 let joiners = diff.people.renumbered(side, &persona.joiners.possible);
                 let is_marked = marked.contains(diff.people.number(side, persona.principal));
-                concerned.extend((if is_marked { joiners } else { joiners & &marked }).iter().map(|who| (who, None)));
+                concerned.extend((if is_marked { joiners } else { &joiners & &marked }).iter().map(|who| (who, None)));
             }
         }
         concerned
@@ -124,11 +125,11 @@ impl Search<'_> {
 
     fn cause_after_joining(&self, taker: u32, object: u32, step: Step) -> Option<u32> {
         let DiffView { diff, engines } = self.view;
-        let mut who: RoaringBitmap = [taker].into();
+        let mut who: Set = [taker].into();
         let held = SIDES.map(|side| {
             let Some((principal, id)) = self.cell(side, taker, object) else { return Held::NONE };
             let groups = engines[side].joinable_by(principal);
-            who.extend(groups.iter().map(|&(group, _)| diff.people.number(side, group)));
+            groups.iter().for_each(|&(group, _)| who.insert(diff.people.number(side, group)));
             engines[side].held_after_joining(principal, id, &groups)
         });
         self.first_cause(object, step, held, who)

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind, Topic};
-use roaring::RoaringBitmap;
 
 use super::{
     NEW, OLD, SIDES,
     facts::{Fact, Finder},
     files::{way_key, ways_to},
     pairing::latest,
+    set::Set,
 };
 use crate::Action;
 
@@ -78,7 +78,7 @@ impl Finder<'_> {
         if self.basis.is_recorded() && (inputs[OLD].0 != inputs[NEW].0 || inputs[OLD].1 || inputs[NEW].1) {
             return;
         }
-        let mut takers: BTreeMap<u32, [[RoaringBitmap; 3]; 2]> = BTreeMap::new();
+        let mut takers: BTreeMap<u32, [[Set; 3]; 2]> = BTreeMap::new();
         for side in SIDES {
             for it in engines[side].personas() {
                 let crowds = [&it.takers.sure, &it.takers.possible, &it.joiners.sure];
@@ -94,9 +94,9 @@ impl Finder<'_> {
                     true => sure - other_possible,
                     false => (sure - other_sure) | (possible - other_possible) | (joins - other_joins),
                 };
-                if let Some(first) = who.min() {
+                if let Some(first) = who.iter().next() {
                     let persona = latest(people.pairs[persona as usize]);
-                    let cause = self.cause(Fact::Leap { side, persona, first, count: who.len() as usize });
+                    let cause = self.cause(Fact::Leap { side, persona, first, count: who.len() });
                     who.iter().for_each(|taker| _ = self.marks.leapers.entry(taker).or_insert(cause));
                 }
             }

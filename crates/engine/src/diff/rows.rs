@@ -108,7 +108,7 @@ impl<'a> DiffView<'a> {
 
     /// The principals to whom this happens on at least one object.
     pub fn principals_page(self, effect: ShiftKind, window: Range<usize>) -> Page<PrincipalRef> {
-        Page::of(&self.diff.total.who[effect as usize], window, |number| {
+        Page::of(self.diff.total.who[effect as usize].iter(), window, |number| {
             let (side, id) = latest(self.diff.people.pairs[number as usize]);
             self.engines[side].principal_ref(id)
         })

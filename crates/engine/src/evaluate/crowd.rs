@@ -40,14 +40,6 @@ impl Crowd {
         }
     }
 
-    pub fn add_all(&mut self, who: &RoaringBitmap, truth: Truth) {
-        for (set, least) in [(&mut self.sure, Truth::Yes), (&mut self.possible, Truth::Maybe)] {
-            if truth >= least {
-                *set |= who;
-            }
-        }
-    }
-
     pub fn intersect(&mut self, others: &Self) {
         self.sure &= &others.sure;
         self.possible &= &others.possible;
