@@ -48,8 +48,8 @@ fn status(loaded: &Loaded) -> AnyView {
     };
     let open = if estate.is_read_only() { 0 } else { (loaded.questions + loaded.disagreements) as u64 };
     let last = match &loaded.pack {
-        Some(_) => {
-            view! { <a href="#/evidence" class="badge">{Icon::LOCK.view()}"Evidence pack, read-only"</a> }.into_any()
+        Some(pack) => {
+            view! { <a href="#/evidence" class="badge pack">{Icon::LOCK.view()}{ui::text(format!("Read-only pack of {}", pack.scope))}</a> }.into_any()
         }
         None => {
             ui::file_picker(Icon::PLUS, if loaded.is_demo { "Open files" } else { "Add files" }, "", move |files| {

@@ -41,7 +41,7 @@ impl ScopeField {
         view! {
             <label for="scope">"Scope"</label>
             <div class="toolbar">
-                <input id="scope" class="field" list="scope-suggestions" placeholder="Everything, or a catalog, schema or table" spellcheck="false" autocomplete="off"
+                <input id="scope" class="field" list="scope-suggestions" placeholder=move || if added.read().is_empty() { "Everything, or a catalog, schema or table" } else { "Add another" } spellcheck="false" autocomplete="off"
                     prop:value=typed on:input=move |event| typed.set(event_target_value(&event)) />
                 {super::icon_button(Icon::PLUS, "Add another object", move || self.add())}
                 <datalist id="scope-suggestions">{options}</datalist>

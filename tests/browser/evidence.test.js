@@ -120,7 +120,7 @@ task("review.html opens from disk, answers as the app does, is read-only, asks f
     assert.doesNotMatch(await pack.locator("body").innerText(), /bank_accounts|shop\.gold|win_back|Connect|What if/);
   }
   await pack.getByRole("button", { name: "Switch between light and dark" }).click();
-  await pack.getByText("Evidence pack, read-only").waitFor();
+  await pack.getByText("Read-only pack of shop.silver").waitFor();
   assert.deepEqual(await pack.evaluate(async () => [localStorage.length, sessionStorage.length, await indexedDB.databases()]), [0, 0, []]);
   assert.deepEqual(faults, []);
   await context.close();

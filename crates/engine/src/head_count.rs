@@ -10,23 +10,34 @@ const ACTIONS: [Action; 3] = [Action::Read, Action::Write, Action::Execute];
 /// By [`Verdict`].
 type Heads = [i32; 3];
 
+/// For each table, volume and function: how many users and service principals have each verdict on route `direct`.
+pub struct HeadCounts {
+    objects: Vec<ObjectId>,
+    /// By action, then by object id.
+    heads: [Vec<Heads>; ACTIONS.len()],
+}
+
+impl HeadCounts {
+    /// With the other routes that lead to each. `unknown` and `blocked` are of reading or, for a function, of running it.
+    pub fn sheet(self, engine: &Engine) -> Sheet<'_> {
+        let rows = self.objects.into_iter().map(move |id| {
+            let [read, write, execute] = self.heads.each_ref().map(|heads| heads[id.index()]);
+            let main = if engine.supports(id, Action::Read) { read } else { execute };
+            let allowed = [read, write, execute].map(|heads| heads[Verdict::Allowed as usize]);
+            let counts = allowed.into_iter().chain([Verdict::Unknown, Verdict::Blocked].map(|it| main[it as usize]));
+            let cells = [engine.snapshot.full_name(id)].into_iter().chain(counts.map(|count| count.to_string()));
+            cells.chain([engine.other_routes(id)]).map(Into::into).collect()
+        });
+        Sheet::new(&HEADER, rows)
+    }
+}
+
 impl Engine {
-    /// For each table, volume and function: the users and service principals on route `direct`, and the other routes
-    /// that lead to it. `unknown` and `blocked` are of reading or, for a function, of running it.
-    pub fn head_count_sheet(&self) -> Sheet<'_> {
+    pub fn head_counts(&self) -> HeadCounts {
         let is_listed =
             |&id: &ObjectId| self.snapshot[id].kind.container() == ObjectKind::Schema && !self.is_stand_in(id);
         let objects: Vec<ObjectId> = self.snapshot.object_ids().filter(is_listed).collect();
-        let heads = ACTIONS.map(|action| self.heads(&objects, action));
-        let rows = objects.into_iter().map(move |id| {
-            let [read, write, execute] = heads.each_ref().map(|heads| heads[id.index()]);
-            let main = if self.supports(id, Action::Read) { read } else { execute };
-            let allowed = [read, write, execute].map(|heads| heads[Verdict::Allowed as usize]);
-            let counts = allowed.into_iter().chain([Verdict::Unknown, Verdict::Blocked].map(|it| main[it as usize]));
-            let cells = [self.snapshot.full_name(id)].into_iter().chain(counts.map(|count| count.to_string()));
-            cells.chain([self.other_routes(id)]).map(Into::into).collect()
-        });
-        Sheet::new(&HEADER, rows)
+        HeadCounts { heads: ACTIONS.map(|action| self.heads(&objects, action)), objects }
     }
 
     /// By object id.

@@ -82,6 +82,7 @@ pub use crate::{
         Basis, ColumnCopy, ColumnMark, Exposure, Level, RawExposure, Readers, SensitiveColumn, Sensitivity,
         SensitivitySettings, TableAsSeen,
     },
+    head_count::HeadCounts,
     lineage::{ColumnLink, ColumnRef, Direction, Effect, LineageKind, TableLink},
     lookup::{LookupError, ObjectRef, PrincipalRef, split_key},
     matrix::{

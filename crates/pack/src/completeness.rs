@@ -86,7 +86,9 @@ impl Completeness {
     pub fn new(snapshot: &Snapshot, rosters: &[Roster], files: &[InputFile], statement: &Statement) -> Self {
         let mut unmatched: BTreeMap<(&str, u64), Vec<&InputFile>> = BTreeMap::new();
         files.iter().for_each(|file| unmatched.entry((&file.name, file.bytes)).or_default().push(file));
-        let sources = snapshot.sources.iter().chain(rosters.iter().map(|roster| &roster.source));
+        let rosters: Vec<Source> =
+            rosters.iter().map(|it| Source { rows_used: it.employees.len() as u64, ..it.source.clone() }).collect();
+        let sources = snapshot.sources.iter().chain(&rosters);
         // Of two files with one name and size, nothing tells which is which.
         let sources = sources.map(|source| {
             let found = unmatched.get_mut(&(&*source.name, source.bytes)).filter(|namesakes| namesakes.len() == 1);
@@ -158,7 +160,7 @@ fn collection(snapshot: &Snapshot, statement: &Statement) -> Vec<[String; 2]> {
         let value = match (&*recorded, stated.trim()) {
             ("", "") => "Not recorded".to_owned(),
             (_, "") => recorded,
-            ("", stated) => format!("{stated} (as stated; the inputs do not record it)"),
+            ("", stated) => format!("{stated} (as stated, not recorded)"),
             (_, stated) => format!("{recorded}; also stated: {stated}"),
         };
         [label.to_owned(), value]

@@ -1,5 +1,7 @@
 //! Works out the answers, and puts them in the workbook and the report. The same facts always give the same text.
 
+use std::thread;
+
 use grantmap_engine::{
     Coverage, Diff, DiffSummary, DiffView, Sheet,
     findings::{Findings, Policy, Privileged, Scope},
@@ -42,7 +44,19 @@ pub(crate) struct Answers<'a> {
     pub follow_up: Vec<FollowUp>,
 }
 
-pub(crate) fn write(evidence: Evidence) -> Result<Written, Error> {
+/// Side by side where there is a second core. The browser has none.
+fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    if thread::available_parallelism().map_or(1, usize::from) == 1 {
+        return (first(), second());
+    }
+    thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+/// `meanwhile` is other work to do while the workbook is written.
+pub(crate) fn write<T: Send>(evidence: Evidence, meanwhile: impl FnOnce() -> T + Send) -> Result<(Written, T), Error> {
     let Evidence { about, engine, earlier, review, rosters, .. } = evidence;
     let today = about.today()?;
     let policy: Policy = evidence.policy.unwrap_or_default().parse()?;
@@ -51,11 +65,12 @@ pub(crate) fn write(evidence: Evidence) -> Result<Written, Error> {
         if rosters.is_empty() { Staff::default() } else { Staff::new(engine, rosters, about.date_order, today)? };
     let campaign = review.map(|review| Campaign::open(Context { engine, earlier, staff: &staff }, review.clone()));
     let campaign = campaign.filter(Campaign::is_of_this_snapshot);
+    let (access, findings) = both(|| lists::access(engine), || engine.findings(&policy, Scope::Everything, today));
     let answers = Answers {
         evidence,
         completeness: Completeness::new(engine.snapshot(), rosters, &about.inputs, &about.statement),
         coverage: engine.coverage(),
-        findings: engine.findings(&policy, Scope::Everything, today),
+        findings,
         privileged: engine.privileged(),
         changes: diff.as_ref().map(|(diff, earlier)| (diff.view(earlier, engine), diff.summary())),
         follow_up: review.filter(|_| campaign.is_none()).map(|it| it.follow_up(engine, earlier)).unwrap_or_default(),
@@ -64,8 +79,13 @@ pub(crate) fn write(evidence: Evidence) -> Result<Written, Error> {
     };
 
     let accounts = engine.accounts(policy.unused_days(), today);
+    let (written, done) = both(|| put_in_words(&answers, lists::all(&answers, access, &accounts)), meanwhile);
+    Ok((written?, done))
+}
+
+fn put_in_words(answers: &Answers, lists: Vec<List>) -> Result<Written, Error> {
     let (mut book, mut listed) = (Workbook::new(MOST_ROWS), Vec::new());
-    for List { name, holds, sheet } in lists::all(&answers, &accounts) {
+    for List { name, holds, sheet } in lists {
         let look = if name == lists::COMPLETENESS { Look::Prose } else { Look::List };
         // An empty sheet would be read as "none".
         let why = || Sheet::new(&["note"], std::iter::once(vec![holds.as_str().into()]));
@@ -75,8 +95,8 @@ pub(crate) fn write(evidence: Evidence) -> Result<Written, Error> {
         };
         listed.push(Listed { name, holds, size });
     }
-    let sections = summary::sections(&answers, &listed);
+    let sections = summary::sections(answers, &listed);
     book.add("Summary", summary::sheet(&sections), Look::Prose)?;
     book.lead_with_last();
-    Ok(Written { workbook: book.finish()?, report: report::html(&answers, &sections) })
+    Ok(Written { workbook: book.finish()?, report: report::html(answers, &sections) })
 }

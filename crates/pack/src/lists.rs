@@ -1,12 +1,16 @@
 //! The workbook's sheets after the summary.
 
-use grantmap_engine::{Answer, Engine, Filter, Row, Sheet, ShiftFilter, Truth, findings::Account};
+use grantmap_engine::{Answer, Engine, Filter, HeadCounts, Row, Sheet, ShiftFilter, Truth, findings::Account};
 use grantmap_review::{Concern, follow_up_sheet};
 
 use crate::{contents::Answers, summary::number};
 
 /// Past this many answers, a list is rolled up. A whole estate has tens of millions.
 const MOST_LISTED: u64 = 200_000;
+
+const ROLLED_UP: &str = "Each table, volume and function has one row: how many accounts reach it directly, and which \
+    views, storage and shares also lead to it. Admins and owners can give themselves more. The sheets Grants and \
+    Members say who, review.html has every answer, and a pack of a narrower scope lists them here.";
 
 pub(crate) const COMPLETENESS: &str = "Completeness";
 
@@ -21,13 +25,13 @@ fn list<'a>(name: &'static str, holds: &str, sheet: impl Into<Option<Sheet<'a>>>
     List { name, holds: holds.to_owned(), sheet: sheet.into() }
 }
 
-pub(crate) fn all<'a>(answers: &'a Answers, accounts: &'a [Account]) -> Vec<List<'a>> {
+pub(crate) fn all<'a>(answers: &'a Answers, access: Access, accounts: &'a [Account]) -> Vec<List<'a>> {
     let Answers { evidence, completeness, coverage, findings, privileged, staff, .. } = answers;
     let engine = evidence.engine;
     let inputs = completeness.sheet(engine.snapshot(), coverage);
     let mut lists = vec![
         list(COMPLETENESS, "Who collected what and when, each input's hash, and all that was not read.", inputs),
-        access(engine),
+        access.list(engine),
         list("Privileged", "Admins, owners, MANAGE and ALL PRIVILEGES.", engine.privileged_sheet(privileged.iter())),
         list("Findings", "Gravest first, open and accepted.", findings.sheet(engine, findings.ranked.iter())),
     ];
@@ -45,22 +49,33 @@ pub(crate) fn all<'a>(answers: &'a Answers, accounts: &'a [Account]) -> Vec<List
     lists
 }
 
-fn access(engine: &Engine) -> List<'_> {
+pub(crate) enum Access {
+    Listed(Vec<Answer>),
+    RolledUp(HeadCounts),
+}
+
+pub(crate) fn access(engine: &Engine) -> Access {
     let filter = Filter::default();
     let listed = engine.access(&filter).filter(|answer| !engine.is_stand_in(answer.object));
     let listed: Vec<Answer> = listed.take(MOST_LISTED as usize + 1).collect();
-    if listed.len() as u64 <= MOST_LISTED {
-        let sheet = engine.answers_sheet(listed.into_iter());
-        return list("Access", "Every answer, on every route, with the fact behind it.", sheet);
+    if listed.len() as u64 <= MOST_LISTED { Access::Listed(listed) } else { Access::RolledUp(engine.head_counts()) }
+}
+
+impl Access {
+    fn list(self, engine: &Engine) -> List<'_> {
+        match self {
+            Self::Listed(answers) => list(
+                "Access",
+                "Every answer, on every route, with the fact behind it.",
+                engine.answers_sheet(answers.into_iter()),
+            ),
+            Self::RolledUp(counts) => list(
+                "Access",
+                &format!("Rolled up, because there are more than {} answers. {ROLLED_UP}", number(MOST_LISTED)),
+                counts.sheet(engine),
+            ),
+        }
     }
-    let holds = format!(
-        "Rolled up, because there are more than {} answers. Each table, volume and function has one row: how many \
-         accounts reach it directly, and which views, storage and shares also lead to it. Admins and owners can give \
-         themselves more. The sheets Grants and Members say who, review.html has every answer, and a pack of a narrower \
-         scope lists them here.",
-        number(MOST_LISTED)
-    );
-    list("Access", &holds, engine.head_count_sheet())
 }
 
 fn changes<'a>(answers: &'a Answers) -> Vec<List<'a>> {

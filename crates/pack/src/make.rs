@@ -1,9 +1,6 @@
 //! From an estate and what goes with it to the files of a pack.
 
-use std::{
-    io::{self, Cursor, Write},
-    thread,
-};
+use std::io::{self, Cursor, Write};
 
 use grantmap_engine::Engine;
 use grantmap_import::{DateOrder, Employee, Roster};
@@ -169,28 +166,18 @@ impl Facts {
     }
 }
 
-/// Side by side where there is a second core. The browser has none.
-pub(crate) fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
-    if thread::available_parallelism().map_or(1, usize::from) == 1 {
-        return (first(), second());
-    }
-    thread::scope(|scope| {
-        let second = scope.spawn(second);
-        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
-}
-
 impl Pack {
     fn of<B: AsRef<[u8]>>(evidence: Evidence, site: impl Fn(&str) -> Option<B>) -> Result<Self, Error> {
-        let with_viewer = || -> Result<_, Error> {
-            let mut files = evidence.files()?;
-            let embedded: Vec<(&str, &[u8])> = files.iter().map(|(name, bytes)| (*name, &**bytes)).collect();
-            files.insert(0, (file::VIEWER, grantmap_bundle::single_file(site, &embedded)?.into_bytes()));
-            Ok(files)
-        };
-        let (files, written) = both(with_viewer, || contents::write(evidence));
-        let (mut files, written) = (files?, written?);
-        files.splice(1..1, [(file::WORKBOOK, written.workbook), (file::REPORT, written.report.into_bytes())]);
+        let (written, facts) = contents::write(evidence, || evidence.files())?;
+        let facts = facts?;
+        let embedded: Vec<(&str, &[u8])> = facts.iter().map(|(name, bytes)| (*name, &**bytes)).collect();
+        let viewer = grantmap_bundle::single_file(site, &embedded)?.into_bytes();
+        let mut files = vec![
+            (file::VIEWER, viewer),
+            (file::WORKBOOK, written.workbook),
+            (file::REPORT, written.report.into_bytes()),
+        ];
+        files.extend(facts);
         let manifest = manifest::write(&files).into_bytes();
         let manifest_sha256 = manifest::sha256(&manifest);
         files.push((file::MANIFEST, manifest));

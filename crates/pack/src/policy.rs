@@ -46,6 +46,7 @@ impl Scoped<'_> {
                 true
             });
         }
+        policy.retain(|_, value| value.as_array().is_none_or(|entries| !entries.is_empty()));
         Ok(policy.to_string())
     }
 

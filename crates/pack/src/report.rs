@@ -30,7 +30,7 @@ pub(crate) fn html(answers: &Answers, sections: &[Section]) -> String {
                 "whole",
                 "<div class=\"signatures\"><span>Name</span><span>Signature</span><span>Date</span></div>".to_owned(),
             ),
-            _ => ("", String::new()),
+            _ => ("whole", String::new()),
         };
         format!("<section class=\"{class}\"><h2>{title}</h2>\n{lines}{more}</section>\n")
     };
@@ -89,7 +89,7 @@ fn inputs(answers: &Answers) -> String {
         let small: String =
             hash.chain(remarks.iter().map(|remark| format!("<small>{}</small>", escape(remark)))).collect();
         let counts = rows.map_or_else(|| cell("", "").repeat(2), |rows| rows.map(count).concat());
-        format!("<td>{}{small}</td>{}{counts}", escape(name), cell("word", &capital(taken_for)))
+        format!("<td>{}{small}</td>{}{counts}", escape(name), cell("", &capital(taken_for)))
     });
     table(
         "Inputs",
@@ -107,7 +107,7 @@ fn findings(answers: &Answers) -> String {
     let found: Vec<_> = Rule::ALL.iter().zip(counts).filter(|(_, counts)| *counts != [0; 2]).collect();
     let by_rule = found
         .into_iter()
-        .map(|(rule, counts)| cell("word", rule.title()) + &cell("muted", rule.advice()) + &counts.map(count).concat());
+        .map(|(rule, counts)| cell("rule", rule.title()) + &cell("muted", rule.advice()) + &counts.map(count).concat());
     let row = |finding: &Finding| {
         let excuse = findings.exception(finding).map(|it| {
             let by = if it.approved_by.is_empty() { String::new() } else { format!(" by {}", it.approved_by) };

@@ -89,8 +89,8 @@ impl Verification {
             if *made_with != crate::make::PROGRAM {
                 problem += &format!("; check it with {made_with}, which made it");
             }
-            let again = contents::write(evidence)?;
-            let is_same = parts(&workbook).ok() == Some(parts(&again.workbook)?);
+            let (again, given) = contents::write(evidence, || parts(&workbook))?;
+            let is_same = given.ok() == Some(parts(&again.workbook)?);
             self.check(format!("{} follows from the packed facts", file::WORKBOOK), is_same, &problem);
             self.check(
                 format!("{} follows from the packed facts", file::REPORT),

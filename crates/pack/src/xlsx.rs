@@ -33,6 +33,9 @@ const COUNTS: &[&str] = &[
 /// Columns are made as wide as this many rows need.
 const MEASURED_ROWS: usize = 200;
 const WIDEST: usize = 80;
+/// In points.
+const LINE_HEIGHT: usize = 15;
+const MOST_LINES: usize = 26;
 const CHUNK_BYTES: usize = 1 << 18;
 
 const XML: &str = r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>"#;
@@ -83,13 +86,21 @@ impl Workbook {
             self.start(&format!("xl/worksheets/sheet{number}.xml"))?;
             write!(
                 self.pending,
-                r#"<worksheet xmlns="{MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr><sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>{columns}</cols><sheetData>"#
+                r#"<worksheet xmlns="{MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr><sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><sheetFormatPr defaultRowHeight="{LINE_HEIGHT}"/><cols>{columns}</cols><sheetData>"#
             )?;
-            self.row(header.iter().map(|&name| (name, false)), r#"<c s="1""#)?;
+            write!(self.pending, r#"<row r="1" ht="{}" customHeight="1">"#, LINE_HEIGHT + 3)?;
+            self.cells(header.iter().map(|&name| (name, false)), r#"<c s="1""#)?;
             for row in rows.by_ref().take(self.most_rows as usize) {
                 let cells = row.iter().map(|cell| &**cell).zip(is_count.iter().copied());
-                self.row(cells, if look == Look::Prose { r#"<c s="2""# } else { "<c" })?;
                 count += 1;
+                write!(self.pending, r#"<row r="{}""#, count + 1)?;
+                // Not every program works out the height of wrapped text.
+                if look == Look::Prose {
+                    let lines = row.iter().map(|cell| cell.chars().count().div_ceil(WIDEST - 5)).max().unwrap_or(0);
+                    write!(self.pending, r#" ht="{}" customHeight="1""#, lines.clamp(1, MOST_LINES) * LINE_HEIGHT + 3)?;
+                }
+                self.pending.push(b'>');
+                self.cells(cells, if look == Look::Prose { r#"<c s="2""# } else { "<c" })?;
             }
             let (column, row) = (char::from(b'A' + header.len() as u8 - 1), count + 1);
             write!(
@@ -108,10 +119,10 @@ impl Workbook {
         self.tabs.rotate_right(1);
     }
 
+    /// And the end of their row.
     #[inline]
-    fn row<'a>(&mut self, cells: impl Iterator<Item = (&'a str, bool)>, start: &str) -> io::Result<()> {
+    fn cells<'a>(&mut self, cells: impl Iterator<Item = (&'a str, bool)>, start: &str) -> io::Result<()> {
         let (out, mut digits) = (&mut self.pending, itoa::Buffer::new());
-        out.extend_from_slice(b"<row>");
         for (text, is_count) in cells {
             let (kind, value) = match text {
                 "" => {
@@ -167,7 +178,7 @@ impl Workbook {
         });
         let filters = each(&|at, Tab { name, corner: (column, row), .. }| {
             format!(
-                r#"<definedName name="_xlnm._FilterDatabase" localSheetId="{at}" hidden="1">'{name}'!$A$1:${column}${row}</definedName>"#
+                r#"<definedName name="_xlnm._FilterDatabase" localSheetId="{at}" hidden="1">'{name}'!$A$1:${column}${row}</definedName><definedName name="_xlnm.Print_Titles" localSheetId="{at}">'{name}'!$1:$1</definedName>"#
             )
         });
         let relation = |id: &str, kind: &str, target: &str| {

@@ -59,7 +59,7 @@ pub fn card(statement: RwSignal<Statement>) -> AnyView {
             view! {
                 <div class="callout allowed" role="status">
                     {Icon::CHECK.view()}
-                    <div>"Downloaded. Keep this hash of its manifest somewhere else, such as in the ticket."<span class="hash">{hash}</span></div>
+                    <div>"Downloaded. Keep this hash of its manifest somewhere else:"<span class="hash">{hash}</span></div>
                 </div>
             }
         })
@@ -70,7 +70,7 @@ pub fn card(statement: RwSignal<Statement>) -> AnyView {
             {stated("Collected by", "text", |it| &mut it.collected_by)}
             {stated("With the rights of", "text", |it| &mut it.rights)}
             {stated("Collected at (UTC)", "datetime-local", |it| &mut it.collected_at)}
-            <span>"With it"</span>
+            <span>"Includes"</span>
             <span class="muted">{contents()}</span>
             <span></span>
             <div class="toolbar">

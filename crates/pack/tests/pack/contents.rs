@@ -66,7 +66,8 @@ fn no_byte_of_a_scoped_pack_is_about_another_object() {
         let own_text = own.iter().flat_map(said).chain(principals).collect::<Vec<_>>().join("\n");
         for id in others.into_iter().filter(|&id| snapshot.full_name(id) != "hive_metastore") {
             let name = snapshot.full_name(id);
-            assert!(!name.contains('.') || !text.contains(&name), "{scope} tells of {name}");
+            let starts_a_word = |(at, _): (usize, &str)| !text[..at].ends_with('_');
+            assert!(!name.contains('.') || !text.match_indices(&name).any(starts_a_word), "{scope} tells of {name}");
             // A plain word may also be English, or a header.
             for told in said(&id).into_iter().filter(|it| it.contains([' ', '_', '-', '/']) && !own_text.contains(it)) {
                 let is_there = if told.contains([' ', '/']) { text.contains(told) } else { words.contains(told) };
@@ -122,7 +123,8 @@ fn too_many_answers_are_rolled_up_and_the_summary_says_so() {
 fn head_counts_are_those_of_the_full_list() {
     let engine = Estate::of(grantmap_demo::files()).engine;
     for row in engine
-        .head_count_sheet()
+        .head_counts()
+        .sheet(&engine)
         .rows
         .filter(|row| engine.find_object(&row[0]).is_ok_and(|id| engine.supports(id, Action::Read)))
     {
