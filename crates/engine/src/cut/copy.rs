@@ -31,13 +31,18 @@ pub(super) struct Copier<'a> {
     /// In lower case: the columns at either end of those steps, and every word of the SQL that stays.
     linked: HashSet<(ObjectId, String)>,
     mentioned: HashSet<String>,
+    /// The tags that the conditions of policies name.
+    pub tested: HashSet<&'a str>,
 }
 
 impl Cut<'_> {
     pub(super) fn copy(&self, state: &Roles) -> Snapshot {
         let (from, to) = (&state.engine.snapshot, Builder::default());
         let (ids, steps, linked, mentioned) = Default::default();
-        let mut copier = Copier { cut: self, state, from, to, ids, steps, linked, mentioned };
+        let policies = state.at_least(Role::Feeds).flat_map(|level| &from[level].details().policies);
+        let tests = policies.flat_map(|it| it.match_columns.iter().map(|it| it.condition).chain([it.when]));
+        let tested = tests.flat_map(|test| from[test].split(['\'', '"'])).collect();
+        let mut copier = Copier { cut: self, state, from, to, ids, steps, linked, mentioned, tested };
         from.sources.iter().for_each(|source| _ = copier.to.add_source(self.source(source)));
         copier.people();
         copier.trace_columns();

@@ -35,15 +35,10 @@ impl Copier<'_> {
     fn tag(&mut self, id: ObjectId, tag: &Tag) -> Option<Tag> {
         let (from, column, key) = (self.from, &self.from[tag.column], &self.from[tag.key]);
         let is_telling = || self.state.engine.sensitivity_settings().tag_says(key, &from[tag.value]).is_some();
-        let is_tested = || {
-            let levels = self.state.at_least(Role::Feeds).flat_map(|level| &from[level].details().policies);
-            let mut tests = levels.flat_map(|it| it.match_columns.iter().map(|it| it.condition).chain([it.when]));
-            tests.any(|test| from[test].split(['\'', '"']).any(|quoted| quoted == key))
-        };
         let stays = self.state.is_shown(id)
             || (self.state.of(id) == Role::Feeds
                 && self.keeps_column(id, column)
-                && ((!column.is_empty() && is_telling()) || is_tested()));
+                && ((!column.is_empty() && is_telling()) || self.tested.contains(key)));
         stays.then(|| Tag {
             column: self.column(id, column),
             key: self.prose(tag.key),

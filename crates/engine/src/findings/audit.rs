@@ -156,10 +156,10 @@ impl<'a> Audit<'a> {
         exception.is_some()
     }
 
-    /// A mount stands in only if it opens files in scope. An exception may be for findings that were cut away.
+    /// A mount or `ANY FILE` stands in only if it opens files in scope. An exception may be for what was cut away.
     fn is_about_scope(&self, rule: Rule, case: &Case) -> bool {
         match rule {
-            Rule::OpenMount => true,
+            Rule::OpenMount | Rule::AnyFile => true,
             Rule::UnusedException => false,
             _ => case.object.is_none_or(|id| !self.engine.is_stand_in(id)),
         }

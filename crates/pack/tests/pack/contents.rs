@@ -64,7 +64,9 @@ fn no_byte_of_a_scoped_pack_is_about_another_object() {
         let principals =
             demo.engine.principals().iter().flat_map(|it| [&snapshot[it.name], &snapshot[it.display_name]]);
         let own_text = own.iter().flat_map(said).chain(principals).collect::<Vec<_>>().join("\n");
-        for id in others.into_iter().filter(|&id| snapshot.full_name(id) != "hive_metastore") {
+        // The mount says where the Hive tables' own files are.
+        let is_own = |name: &str| name == "hive_metastore" || (name == "/mnt/archive" && own_text.contains(name));
+        for id in others.into_iter().filter(|&id| !is_own(&snapshot.full_name(id))) {
             let name = snapshot.full_name(id);
             let starts_a_word = |(at, _): (usize, &str)| !text[..at].ends_with('_');
             assert!(!name.contains('.') || !text.match_indices(&name).any(starts_a_word), "{scope} tells of {name}");

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use grantmap_engine::{
-    Cut, Diff, Engine, Level, ShiftFilter,
-    findings::{Policy, Scope},
+    Cut, Diff, Engine, Filter, Level, Route, ShiftFilter,
+    findings::{Policy, Rule, Scope},
 };
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind};
 use grantmap_testkit::facts::{self, random};
@@ -128,13 +128,18 @@ fn assert_cut(engine: &Engine, all: &Answers, scope: &[ObjectId], context: &str)
 
 #[test]
 fn random_estates_answer_as_before_and_tell_nothing_else() {
+    let mut routes_through_stand_ins = BTreeSet::new();
     for seed in 0..150 {
         let (engine, mut rng) = (estate(seed), Rng::with_seed(seed));
         let all = answers(&engine);
         for _ in 0..3 {
-            assert_cut(&engine, &all, &any_scope(&engine, &mut rng), &format!("seed {seed}"));
+            let cut = assert_cut(&engine, &all, &any_scope(&engine, &mut rng), &format!("seed {seed}"));
+            let filter = Filter::default();
+            let inside = cut.access(&filter).filter(|it| it.route != Route::Direct && !cut.is_stand_in(it.object));
+            routes_through_stand_ins.extend(inside.filter(|&it| cut.via(it).contains("outside_")).map(|it| it.route));
         }
     }
+    assert_eq!(routes_through_stand_ins, [Route::View, Route::Storage, Route::Share, Route::Escalation].into());
 }
 
 #[test]
@@ -205,10 +210,16 @@ fn the_scope_has_the_same_findings_as_in_the_whole_estate() {
         all.filter_map(named).collect()
     };
     let engine = demo();
-    for name in ["shop.gold", "marketing", "science", "people", "finance", "hive_metastore"] {
+    for name in ["shop.gold", "shop.silver", "marketing", "science", "people", "finance", "hive_metastore"] {
         let cut = reopened(&Cut::new(&engine, None, &[engine.find_object(name).unwrap()]).snapshot());
         let (whole, part) = (cases(&engine, name), cases(&cut, name));
-        assert!(!whole.is_empty() && whole == part, "{name}: lost {:?}, gained {:?}", &whole - &part, &part - &whole);
+        // That a mask is bypassed may show only in a view elsewhere. A pack names those findings apart.
+        let lost: Vec<_> = whole.difference(&part).filter(|case| case.0 != Rule::RawSensitiveColumn).collect();
+        assert!(
+            !part.is_empty() && lost.is_empty() && part.is_subset(&whole),
+            "{name}: {lost:?}, {:?}",
+            &part - &whole
+        );
     }
 }
 
