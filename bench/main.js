@@ -8,6 +8,7 @@ import { cliBesideDuckDb, commands, formats, reopening } from "./cli.js";
 import { collecting } from "./collect.js";
 import { SHAPES, bytesOf, generate, root } from "./estate.js";
 import { duration, megabytes } from "./measure.js";
+import { pack } from "./pack.js";
 import { browserVersion, pageBesideDuckDb, pageRequests } from "./page.js";
 import { shapes } from "./shapes.js";
 import { smoothness } from "./smooth.js";
@@ -32,6 +33,7 @@ const PARTS = {
   requests: { run: pageRequests, views: true, plan: { usual: 3, large: 1 } },
   collect: { run: collecting, views: false, plan: { tiny: 1 } },
   changes: { run: changes, views: true, plan: { usual: 3, large: 1 } },
+  pack: { run: pack, views: true, plan: { usual: 3 } },
   smooth: { run: smoothness, views: true, plan: { large: 1 } },
   shapes: { run: shapes, views: true, plan: { usual: 1 } },
 };

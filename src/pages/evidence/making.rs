@@ -29,7 +29,6 @@ pub fn card(statement: RwSignal<Statement>) -> AnyView {
     let (pseudonyms, is_making, hash) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(None));
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
-        browser::mark("pack");
         let order = MakePack {
             scope: scope.chosen(),
             policy: estate.checking().policy,
