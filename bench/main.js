@@ -11,6 +11,7 @@ import { duration, megabytes } from "./measure.js";
 import { pack } from "./pack.js";
 import { browserVersion, pageBesideDuckDb, pageRequests } from "./page.js";
 import { shapes } from "./shapes.js";
+import { downloadSizes } from "./size.js";
 import { smoothness } from "./smooth.js";
 import { targetsTable } from "./targets.js";
 
@@ -35,6 +36,7 @@ const PARTS = {
   changes: { run: changes, views: true, plan: { usual: 3, large: 1 } },
   pack: { run: pack, views: true, plan: { usual: 3 } },
   smooth: { run: smoothness, views: true, plan: { large: 1 } },
+  download: { run: downloadSizes, views: false, plan: { usual: 1 } },
   shapes: { run: shapes, views: true, plan: { usual: 1 } },
 };
 

@@ -77,8 +77,15 @@ function smoothness() {
   });
 }
 
+function downloads() {
+  return bySize("download", (size, [firstPage, firstMatrix]) => {
+    const result = `${megabytes(firstPage)}; the engine follows at once, making ${megabytes(firstMatrix)}`;
+    return ["First page, gzipped", size, result, "1.5 MB", "0.8 MB", verdict(firstPage <= 1.5e6, firstPage <= 0.8e6)];
+  });
+}
+
 /** Empty if no part that has a target was run. */
 export function targetsTable() {
-  const rows = [...races(), ...growths(), ...smoothness()];
+  const rows = [...races(), ...growths(), ...smoothness(), ...downloads()];
   return rows.length ? markdownTable(["Measure", "Estate", "Result", "Must reach", "Aim for", "Verdict"], rows) : "";
 }
