@@ -28,7 +28,7 @@ fn site() -> Result<PathBuf, String> {
     let dist = root.join("dist");
     // A new or first build of the site must reach the binary.
     println!("cargo::rerun-if-changed={}", dist.display());
-    if dist.join("index.html").exists() || !is_install {
+    if dist.join("index.html").exists() || !(is_install || is_release) {
         return Ok(dist);
     }
     build_site(&root, Path::new(&variable("OUT_DIR")?), is_release)
