@@ -16,13 +16,6 @@ pub struct Inputs {
     pub earlier: Option<Vec<Given>>,
 }
 
-impl Inputs {
-    /// Pseudonyms stay on: other files must not put real names on a projector.
-    fn emptied(self) -> Self {
-        Self { load: Load { pseudonym_key: self.load.pseudonym_key, ..Load::default() }, ..Self::default() }
-    }
-}
-
 impl Estate {
     pub fn open_demo(self) {
         self.load(Inputs { load: Load { demo: true, ..Load::default() }, ..Inputs::default() });
@@ -64,9 +57,7 @@ impl Estate {
     pub fn move_on_to(self, files: Vec<Given>) {
         spawn_local(async move {
             match self.export(&Export::Snapshot, "the reviewed snapshot").await {
-                Ok(now) => {
-                    self.load_more(Inputs { earlier: Some(vec![now.into()]), ..self.latest_inputs().emptied() }, files)
-                }
+                Ok(now) => self.load_more(Inputs { earlier: Some(vec![now.into()]), ..Inputs::default() }, files),
                 Err(failure) => self.notices.problem("The later snapshot was not loaded", failure),
             }
         });

@@ -125,7 +125,9 @@ impl Estate {
         }
     }
 
-    pub fn load(self, inputs: Inputs) {
+    pub fn load(self, mut inputs: Inputs) {
+        // Pseudonyms stay on: other files must not put real names on a projector.
+        inputs.load.pseudonym_key.clone_from(&self.workers.read_value().inputs.load.pseudonym_key);
         self.rejected.set(None);
         self.notices.clear();
         spawn_local(async move {

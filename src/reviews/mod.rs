@@ -43,9 +43,8 @@ pub struct Reviews {
     /// The id of the open review.
     pub open: RwSignal<Option<String>>,
     handed_over: RwSignal<Option<Handover>>,
-    /// Counts the changes to the open review, and the times that its items may have been ranked afresh.
+    /// Counts the changes to the open review.
     pub revision: RwSignal<u32>,
-    pub weighings: RwSignal<u32>,
     pub saving: RwSignal<Saving>,
     pub reviewer: RwSignal<String>,
     pub date_order: RwSignal<Option<DateOrder>>,
@@ -73,7 +72,6 @@ impl Reviews {
             open: RwSignal::default(),
             handed_over: RwSignal::default(),
             revision: RwSignal::default(),
-            weighings: RwSignal::default(),
             saving: RwSignal::new(Saving::Done),
             reviewer: RwSignal::new(name.unwrap_or_default()),
             date_order: RwSignal::default(),
@@ -84,10 +82,7 @@ impl Reviews {
             estate.earlier.attempt.track();
             reviews.date_order.track();
             if estate.loaded().is_some() && (id.is_some() || reviews.handed_over.read_untracked().is_some()) {
-                spawn_local(async move {
-                    reviews.give_to_worker(id.unwrap_or_default(), generation).await;
-                    reviews.weighings.update(|count| *count += 1);
-                });
+                spawn_local(reviews.give_to_worker(id.unwrap_or_default(), generation));
             }
         });
         Effect::new(move || {

@@ -36,34 +36,38 @@ pub struct Employee {
 impl Employee {
     /// By the status alone. `None` for none, or for a word that is not known.
     pub fn is_employed(&self) -> Option<bool> {
-        const LEFT: &[&str] = &[
-            "term",
-            "left",
-            "leaver",
-            "inactive",
-            "former",
-            "resigned",
-            "retired",
-            "separated",
-            "ended",
-            "exit",
-            "dismissed",
-            "offboarded",
-            "withdrawn",
-            "deceased",
-            "ausgetreten",
-            "退職",
-        ];
-        const EMPLOYED: &[&str] =
-            &["active", "aktiv", "employed", "current", "onleave", "leaveofabsence", "notice", "probation", "在籍"];
-        let status = squash(&self.status);
-        let starts_with = |words: &[&str]| words.iter().any(|word| status.starts_with(word));
-        match () {
-            () if starts_with(LEFT) => Some(false),
-            () if starts_with(EMPLOYED) => Some(true),
-            // One letter may be "true" or "terminated".
-            () => flag(&self.status).filter(|_| status != "t"),
-        }
+        means_employed(&self.status)
+    }
+}
+
+pub(crate) fn means_employed(status: &str) -> Option<bool> {
+    const LEFT: &[&str] = &[
+        "term",
+        "left",
+        "leaver",
+        "inactive",
+        "former",
+        "resigned",
+        "retired",
+        "separated",
+        "ended",
+        "exit",
+        "dismissed",
+        "offboarded",
+        "withdrawn",
+        "deceased",
+        "ausgetreten",
+        "退職",
+    ];
+    const EMPLOYED: &[&str] =
+        &["active", "aktiv", "employed", "current", "onleave", "leaveofabsence", "notice", "probation", "在籍"];
+    let word = squash(status);
+    let starts_with = |words: &[&str]| words.iter().any(|start| word.starts_with(start));
+    match () {
+        () if starts_with(LEFT) => Some(false),
+        () if starts_with(EMPLOYED) => Some(true),
+        // One letter may be "true" or "terminated".
+        () => flag(status).filter(|_| word != "t"),
     }
 }
 

@@ -26,8 +26,7 @@ impl<'a> Rows<'a> {
     }
 
     pub fn header_of(&self, field: &str) -> Option<&str> {
-        let at = self.layout.recipe.fields.iter().position(|known| known.name == field)?;
-        Some(&self.layout.header[self.layout.columns[at]?])
+        self.layout.header_of(field)
     }
 
     /// Calls `read` for each row, and counts it as used or skipped. A null, and a field with no column, is empty.

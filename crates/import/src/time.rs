@@ -34,7 +34,9 @@ pub enum DateOrder {
 /// A spreadsheet's spellings, where only one reading fits.
 fn regional(text: &str) -> Option<civil::DateTime> {
     match [DateOrder::DayFirst, DateOrder::MonthFirst].map(|order| in_order(text, order)) {
-        [Some(one), Some(other)] => (one == other).then_some(one),
+        // A spreadsheet writes dots only where the day comes first.
+        [Some(one), Some(other)] if !text.contains(['/', '-']) || one == other => Some(one),
+        [Some(_), Some(_)] => None,
         [one, other] => one.or(other),
     }
 }
@@ -45,8 +47,6 @@ fn in_order(text: &str, order: DateOrder) -> Option<civil::DateTime> {
         "%Y.%m.%d",
         "%Y-%m-%d",
         "%Y年%m月%d日",
-        "%d.%m.%Y",
-        "%d.%m.%y",
         "%d-%b-%Y",
         "%d-%b-%y",
         "%d %B %Y",
@@ -56,8 +56,8 @@ fn in_order(text: &str, order: DateOrder) -> Option<civil::DateTime> {
     ];
     const TIMES: &[&str] = &["", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S %p"];
     let ordered = match order {
-        DateOrder::DayFirst => ["%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y"],
-        DateOrder::MonthFirst => ["%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y"],
+        DateOrder::DayFirst => ["%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y", "%d.%m.%Y", "%d.%m.%y"],
+        DateOrder::MonthFirst => ["%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y", "%m.%d.%Y", "%m.%d.%y"],
     };
     let patterns = PLAIN.iter().chain(&ordered).flat_map(|date| TIMES.iter().map(move |time| format!("{date}{time}")));
     patterns.filter_map(|pattern| civil::DateTime::strptime(pattern, text).ok()).find(|time| time.year() > 1900)

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | The review file: read, write, merge | [`Review`] |
 //! | What there is to decide, and deciding it | [`Campaign`] |
-//! | The SQL for what was revoked, and whether it happened | [`Review::revocation_script`], [`Review::follow_up`] |
+//! | The SQL for what was revoked, and whether it happened | [`Campaign::revocation_script`], [`Review::follow_up`] |
 //! | Leavers, movers and unmatched accounts | [`Staff`] |
 //! | The same facts without people's names | [`Pseudonyms`] |
 

@@ -9,7 +9,7 @@ use grantmap_engine::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Decision, Review, Status,
+    Campaign, Decision, Review, Status,
     ledger::{DECISION_HEADER, KEY_HEADER, decision_cells, key_cells},
 };
 
@@ -36,25 +36,21 @@ fn named(principals: &[PrincipalRef]) -> String {
     }
 }
 
-impl Review {
-    fn revoked(&self) -> impl Iterator<Item = (&EntitlementKey, Decision)> {
-        let revoked = self.decided().into_iter().filter(|(_, status, _)| *status == Status::Revoke);
-        revoked.filter_map(|(key, _, mut decisions)| Some((key, decisions.pop()?)))
-    }
-
+impl Campaign {
     /// The revocations that this snapshot still needs, under comments that give each one's reason and the side effects
     /// of all. It is empty if there are none.
     pub fn revocation_script(&self, engine: &Engine) -> Result<Script, WhatIfError> {
-        let open: Vec<_> =
-            self.revoked().filter_map(|(key, decision)| Some((engine.entitlement(key)?, key, decision))).collect();
+        let mut open: Vec<_> =
+            self.revoked().map(|(it, decision)| (it, engine.entitlement_key(it), decision)).collect();
+        open.sort_by(|a, b| a.1.cmp(&b.1));
         if open.is_empty() {
             return Ok(Script::default());
         }
         let entitlements: Vec<Entitlement> = open.iter().map(|it| it.0).collect();
         let changes = engine.revocation(&entitlements);
         let mut sql = String::new();
-        comment(&mut sql, "Revocations of the review", &self.name);
-        let signed = self.sign_off().map(|it| format!("by {} at {}", it.by, it.at));
+        comment(&mut sql, "Revocations of the review", &self.review().name);
+        let signed = self.review().sign_off().map(|it| format!("by {} at {}", it.by, it.at));
         comment(&mut sql, "Signed off", signed.as_deref().unwrap_or("not yet"));
         sql.push_str("--\n");
         for (_, key, Decision { by, reason, ticket, .. }) in &open {
@@ -79,7 +75,9 @@ impl Review {
         let Script { sql: statements, undo } = Script::of(&changes);
         Ok(Script { sql: format!("{sql}\n{statements}"), undo })
     }
+}
 
+impl Review {
     /// Each revocation as a `later` snapshot shows it, with what needs attention first. See [`Engine::remains`].
     pub fn follow_up(&self, later: &Engine, reviewed: Option<&Engine>) -> Vec<FollowUp> {
         let scope = self.scope.ids(later);
@@ -89,7 +87,9 @@ impl Review {
             decision,
             remains: remains(key),
         };
-        let mut all: Vec<_> = self.revoked().map(follow).collect();
+        let revoked = self.decided().into_iter().filter(|(_, status, _)| *status == Status::Revoke);
+        let mut all: Vec<_> =
+            revoked.filter_map(|(key, _, mut decisions)| Some((key, decisions.pop()?))).map(follow).collect();
         all.sort_by_key(|it| it.remains.aftermath);
         all
     }

@@ -58,8 +58,11 @@ impl Session {
             files.extend(demo.map(|(name, bytes)| Input::from_bytes(name, bytes)));
             import(&files)
         });
-        let mut imported =
-            outcome.map_err(|error| Rejected { problems: error.problems, recipes: grantmap_import::recipes() })?;
+        let mut imported = outcome.map_err(|ImportError { mut problems }| {
+            let samples = problems.iter_mut().filter_map(|problem| problem.table.as_mut());
+            samples.filter(|_| load.pseudonym_key.is_some()).for_each(|table| table.rows.clear());
+            Rejected { problems, recipes: grantmap_import::recipes() }
+        })?;
         if is_demo {
             grantmap_demo::NAME.clone_into(&mut imported.snapshot.name);
             imported.snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());

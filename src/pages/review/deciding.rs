@@ -28,7 +28,7 @@ pub struct Deciding {
     reason: RwSignal<String>,
     ticket: RwSignal<String>,
     /// A choice that waits for its reason.
-    pending: RwSignal<Option<(Choice, Items)>>,
+    pending: RwSignal<Option<Choice>>,
     /// What came of the last step, or why it was refused.
     said: RwSignal<Result<String, String>>,
 }
@@ -53,58 +53,48 @@ impl Deciding {
         Self { estate: estate(), reviews: reviews(), open, picking, reason, ticket, pending, said }
     }
 
-    fn picked(self) -> Items {
-        untrack(|| Some((self.picking.listing.get(), self.picking.selection())))
-    }
-
-    fn ask_why(self, choice: Choice, items: Items) {
+    fn ask_why(self, choice: Choice) {
         self.said.set(Err(StepError::Unreasoned(choice).to_string()));
-        self.pending.set(Some((choice, items)));
+        self.pending.set(Some(choice));
         browser::focus("#reason");
     }
 
-    fn decide(self, choice: Choice, items: Items) {
+    fn decide(self, choice: Choice) {
         // Asked at once: the letters of a reason typed before the worker's refusal would be taken for decisions.
         if choice != Choice::Keep && self.reason.read_untracked().trim().is_empty() {
-            return self.ask_why(choice, items);
+            return self.ask_why(choice);
         }
-        let step = Step::Decide { choice, reason: self.reason.get_untracked(), ticket: self.ticket.get_untracked() };
-        self.step(step, items, ["Kept", "Revoked", "Marked to change"][choice as usize]);
+        let [reason, ticket] = [self.reason, self.ticket].map(|field| std::mem::take(&mut *field.write()));
+        self.step(Step::Decide { choice, reason, ticket }, ["Kept", "Revoked", "Marked to change"][choice as usize]);
     }
 
-    fn step(self, step: Step, items: Items, verb: &'static str) {
-        let (cursor, from) = (self.picking.cursor, self.picking.cursor.place.get_untracked());
-        let is_decision = matches!(step, Step::Decide { .. });
-        // The cursor moves on at once, so that the next key need not wait for the worker.
-        if is_decision && !untrack(|| self.picking.is_bulk()) {
-            cursor.go(from + 1);
+    /// The controls move on at once, so that the next key need not wait for the worker, and go back on a refusal.
+    fn step(self, step: Step, verb: &'static str) {
+        let (picking, from) = (self.picking, self.picking.cursor.place.get_untracked());
+        let (items, is_bulk) = untrack(|| ((picking.listing.get(), picking.selection()), picking.is_bulk()));
+        if matches!(step, Step::Decide { .. }) && !is_bulk {
+            picking.cursor.go(from + 1);
         }
+        self.pending.set(None);
+        browser::focus(LIST);
         spawn_local(async move {
-            match take(self.estate, self.reviews, step, items.clone()).await {
-                Some(Ok(Recorded { items, own, .. })) => {
-                    let these = if items == 0 {
-                        String::new()
-                    } else {
-                        format!(" {}", words::counted(items, ["item", "items"]))
-                    };
-                    let left = if own == 0 {
-                        String::new()
-                    } else {
-                        format!(" Left out as the reviewer's own access: {own}.")
-                    };
-                    if self.said.try_set(Ok(format!("{verb}{these}.{left}"))).is_none() {
-                        self.picking.clear();
-                        self.pending.set(None);
-                        if is_decision {
-                            [self.reason, self.ticket].iter().for_each(|field| field.set(String::new()));
-                        }
-                        browser::focus(LIST);
+            match take(self.estate, self.reviews, step.clone(), Some(items)).await {
+                _ if self.said.is_disposed() => (),
+                Some(Ok(recorded)) if self.pending.get_untracked().is_none() => {
+                    self.said.set(Ok(outcome(verb, &recorded)));
+                    if is_bulk {
+                        picking.clear();
                     }
                 }
-                Some(Err(error)) if self.said.try_set(Err(error.to_string())).is_none() => {
-                    cursor.go(from);
+                Some(Err(error)) => {
+                    self.said.set(Err(error.to_string()));
+                    picking.cursor.go(from);
+                    if let Step::Decide { reason, ticket, .. } = step {
+                        self.reason.set(reason);
+                        self.ticket.set(ticket);
+                    }
                     if let StepError::Unreasoned(choice) = error {
-                        self.ask_why(choice, items);
+                        self.ask_why(choice);
                     }
                 }
                 _ => (),
@@ -118,16 +108,19 @@ impl Deciding {
         let (key, is_chord) = (event.key().to_lowercase(), event.ctrl_key() || event.meta_key() || event.alt_key());
         match (&*key, is_typing, is_chord) {
             _ if !self.open.can_change.get_untracked() || !self.picking.cursor.has_rows() => return,
-            ("escape", true, _) => browser::focus(LIST),
+            ("escape", true, _) => {
+                self.pending.set(None);
+                browser::focus(LIST);
+            }
             ("enter", true, _) if target.id() != "assignee" => match self.pending.get_untracked() {
-                Some((choice, items)) => self.decide(choice, items),
+                Some(choice) => self.decide(choice),
                 None => browser::focus(LIST),
             },
             (_, true, _) => return,
-            ("k", _, false) => self.decide(Choice::Keep, self.picked()),
-            ("r", _, false) => self.decide(Choice::Revoke, self.picked()),
-            ("c", _, false) => self.decide(Choice::Change, self.picked()),
-            ("u", _, false) | ("z", _, true) => self.step(Step::Undo, None, "Undone"),
+            ("k", _, false) => self.decide(Choice::Keep),
+            ("r", _, false) => self.decide(Choice::Revoke),
+            ("c", _, false) => self.decide(Choice::Change),
+            ("u", _, false) | ("z", _, true) => self.step(Step::Undo, "Undone"),
             ("a", _, true) => self.picking.is_all.update(|is_all| *is_all = !*is_all),
             (" ", _, false) if target.matches(LIST).unwrap_or_default() => {
                 self.picking.toggle(self.picking.cursor.place.get_untracked())
@@ -173,7 +166,7 @@ impl Deciding {
         };
         let choose = move |choice: Choice, icon: Icon, key: &'static str| {
             view! {
-                <button type="button" class="button" aria-keyshortcuts=key on:click=move |_| self.decide(choice, self.picked())>
+                <button type="button" class="button" aria-keyshortcuts=key on:click=move |_| self.decide(choice)>
                     {icon.view()}{words::capital(choice.keyword())}<kbd aria-hidden="true">{key}</kbd>
                 </button>
             }
@@ -181,7 +174,7 @@ impl Deciding {
         let assignee = RwSignal::new(String::new());
         let assign = move |event: ev::SubmitEvent| {
             event.prevent_default();
-            self.step(Step::Assign { reviewer: assignee.get() }, self.picked(), "Assigned");
+            self.step(Step::Assign { reviewer: assignee.get() }, "Assigned");
         };
         let said = move || self.said.get().unwrap_or_else(|refusal| refusal);
         view! {
@@ -191,7 +184,7 @@ impl Deciding {
                     {choose(Choice::Keep, Icon::CHECK, "K")}
                     {choose(Choice::Revoke, Icon::CLOSE, "R")}
                     {choose(Choice::Change, Icon::CHANGES, "C")}
-                    <button type="button" class="button push" aria-keyshortcuts="U" on:click=move |_| self.step(Step::Undo, None, "Undone")>"Undo"<kbd aria-hidden="true">"U"</kbd></button>
+                    <button type="button" class="button push" aria-keyshortcuts="U" on:click=move |_| self.step(Step::Undo, "Undone")>"Undo"<kbd aria-hidden="true">"U"</kbd></button>
                 </div>
                 <form class="toolbar" on:submit=assign>
                     <label class="check"><input type="checkbox" prop:checked=self.picking.is_all on:change=move |event| self.picking.is_all.set(event_target_checked(&event)) />"Pick all listed"</label>
@@ -202,6 +195,14 @@ impl Deciding {
             </div>
         }
         .into_any()
+    }
+}
+
+fn outcome(verb: &str, &Recorded { items, own, .. }: &Recorded) -> String {
+    match (words::counted(items, ["item", "items"]), own) {
+        _ if items == 0 => format!("{verb}."),
+        (these, 0) => format!("{verb} {these}."),
+        (these, _) => format!("{verb} {these}. Left out as the reviewer's own access: {own}."),
     }
 }
 

@@ -55,6 +55,7 @@ pub fn tab(open: Open) -> AnyView {
     let (text, status, kind, flag) =
         (router.param("q"), router.parsed("status"), router.parsed("kind"), router.parsed("flag"));
     let (only_new, reviewer, mine) = (router.param("new"), router.param("reviewer"), router.param("mine"));
+    let ranking = Memo::new(move |_| open.profile.get().map_or(0, |it| it.ranking));
     let listing = Memo::new(move |_| {
         let reviewer = match reviewer.get() {
             _ if !mine.read().is_empty() => Some(reviews.reviewer.get().trim().to_owned()),
@@ -69,7 +70,7 @@ pub fn tab(open: Open) -> AnyView {
             only_new: !only_new.read().is_empty(),
             reviewer,
         };
-        Listing { filter, turn: reviews.weighings.get() + reviews.revision.get_untracked() }
+        Listing { filter, ranking: ranking.get(), turn: reviews.revision.get_untracked() }
     });
     let picking =
         Picking { listing, cursor: Cursor::default(), ticked: RwSignal::default(), is_all: RwSignal::default() };

@@ -130,7 +130,6 @@ impl Review {
             output::replace_file(path, |file| file.write_all(review.write().as_bytes()))?;
         }
         match (self.list, review) {
-            (List::Sql, Some(review)) => output::print(&review.revocation_script(engine)?.sql)?,
             (List::FollowUp, Some(review)) => {
                 let found = review.follow_up(engine, earlier);
                 let is_done = found.iter().all(|it| it.remains.aftermath == Aftermath::Done);
@@ -150,7 +149,9 @@ impl Review {
                         Campaign::start(context, plan, Stamp::default())
                     }
                 };
-                if campaign.is_of_this_snapshot() {
+                if self.list == List::Sql {
+                    output::print(&campaign.revocation_script(engine)?.sql)?;
+                } else if campaign.is_of_this_snapshot() {
                     self.output.write(campaign.sheet(engine))?;
                 } else {
                     report("the review is of another snapshot, so only its decisions are listed");

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use grantmap_model::{ObjectId, names};
+use grantmap_model::{ObjectId, ObjectKind, Topic, names};
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
@@ -64,6 +64,7 @@ struct Later<'a> {
     basis: &'a Engine,
     scope: &'a [ObjectId],
     leaves: OnceCell<Leaves>,
+    knows_all_grants: OnceCell<bool>,
 }
 
 impl Engine {
@@ -74,7 +75,13 @@ impl Engine {
         reviewed: Option<&'a Self>,
         scope: &'a [ObjectId],
     ) -> impl Fn(&EntitlementKey) -> Remains {
-        let later = Later { engine: self, basis: reviewed.unwrap_or(self), scope, leaves: OnceCell::new() };
+        let later = Later {
+            engine: self,
+            basis: reviewed.unwrap_or(self),
+            scope,
+            leaves: OnceCell::new(),
+            knows_all_grants: OnceCell::new(),
+        };
         move |key| later.judge(key)
     }
 }
@@ -122,6 +129,12 @@ impl Later<'_> {
                 return Remains { aftermath, note, example: Some(engine.describe(answer)) };
             }
         }
+        if key.object().is_none() && !self.knows_all_grants.get_or_init(|| self.knows_all_grants()) {
+            return plain(
+                Aftermath::Unknown,
+                "It is gone, but some grants are missing, so not all that it opened is known",
+            );
+        }
         match basis.principal_named(&key.holder).is_some_and(|holder| basis.graph.opened_by(holder).is_some()) {
             true => plain(
                 Aftermath::Unknown,
@@ -134,12 +147,37 @@ impl Later<'_> {
     /// Those who had it, as the later snapshot numbers them. `None` if that cannot be told.
     fn people(&self, key: &EntitlementKey) -> Option<Vec<PrincipalId>> {
         let Self { engine, basis, .. } = *self;
+        // Someone whom the later snapshot does not name is gone only if it lists everyone.
+        let later = |name: &str| {
+            let list = if names::is_application_id(name) { Topic::ServicePrincipals } else { Topic::Users };
+            let found = engine.principal_named(name);
+            (found.is_some() || !engine.snapshot.is_complete(ObjectId::METASTORE, list)).then_some(found)
+        };
         let Some(holder) = basis.principal_named(&key.holder) else {
             let is_person = names::is_address(&key.holder) || names::is_application_id(&key.holder);
-            return is_person.then(Vec::new);
+            return if is_person { later(&key.holder).into_iter().collect() } else { None };
         };
         let members = basis.graph.members(holder).iter().map(PrincipalId).filter(|&id| !basis.principal(id).is_group);
-        Some(members.filter_map(|id| engine.principal_named(&basis.principal_name(id))).collect())
+        members.filter_map(|id| later(&basis.principal_name(id))).collect()
+    }
+
+    /// Whether all that a group holds in the scope is known.
+    fn knows_all_grants(&self) -> bool {
+        let (basis, snapshot) = (self.basis, &self.basis.snapshot);
+        let scope: Vec<_> =
+            self.scope.iter().filter_map(|&id| basis.object_named(&self.engine.object_key(id))).collect();
+        let above = scope.iter().flat_map(|&id| snapshot.lineal(id));
+        basis.ids_within(&scope).into_iter().map(ObjectId).chain(above).all(|id| {
+            let topics: &[Topic] = match (snapshot[id].kind, snapshot.subtree(id).len()) {
+                (ObjectKind::Metastore | ObjectKind::Catalog, 1) => {
+                    &[Topic::CatalogGrants, Topic::SchemaGrants, Topic::TableGrants]
+                }
+                (ObjectKind::Schema, 1) => &[Topic::SchemaGrants, Topic::TableGrants],
+                (kind @ (ObjectKind::Catalog | ObjectKind::Schema | ObjectKind::Table), _) => &[kind.grants_topic()],
+                _ => &[],
+            };
+            topics.iter().all(|&topic| snapshot.is_complete(id, topic))
+        })
     }
 
     /// What it conferred, on the objects that the later snapshot has. `None` if that cannot be told.

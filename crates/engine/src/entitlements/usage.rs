@@ -1,6 +1,8 @@
 //! When each entitlement last served. A record of use does not say which grant allowed it, so all that could count.
 
-use foldhash::HashMap;
+use std::cell::LazyCell;
+
+use foldhash::{HashMap, HashSet};
 use grantmap_model::Sym;
 
 use super::{Entitlement, Subject};
@@ -8,29 +10,37 @@ use crate::{Engine, PrincipalId, findings::user_of};
 
 pub(super) struct LastUse(HashMap<(PrincipalId, Subject), Sym>);
 
+/// The groups that a user acts as, and the memberships that lead to them.
+struct Belongings {
+    holders: Vec<PrincipalId>,
+    memberships: Vec<(PrincipalId, PrincipalId)>,
+}
+
 impl LastUse {
     pub fn new(engine: &Engine) -> Self {
         let (snapshot, mut days) = (&engine.snapshot, HashMap::default());
-        let mut memberships: HashMap<PrincipalId, Vec<(PrincipalId, PrincipalId)>> = HashMap::default();
-        let memberships_above = |user| {
-            let members = engine.graph.ancestry(user).order.into_iter();
-            members.flat_map(|member| engine.graph.groups_of(member).map(move |(group, _)| (member, group))).collect()
+        let held = LazyCell::new(|| engine.entitlements().map(|it| (it.holder, it.subject())).collect::<HashSet<_>>());
+        let mut users = HashMap::default();
+        let belongings = |user| {
+            let holders = engine.graph.ancestry(user).order;
+            let groups_of = |&member| engine.graph.groups_of(member).map(move |(group, _)| (member, group));
+            Belongings { memberships: holders.iter().flat_map(groups_of).collect(), holders }
         };
         for object in snapshot.object_ids() {
             for usage in &snapshot[object].details().usage {
                 let Some(user) = user_of(engine, usage) else { continue };
+                let Belongings { holders, memberships } = users.entry(user).or_insert_with(|| belongings(user));
                 let mut served = |key| {
                     let last = days.entry(key).or_insert(usage.day);
                     if snapshot[usage.day] > snapshot[*last] {
                         *last = usage.day;
                     }
                 };
-                let holdings = snapshot.lineal(object).flat_map(|level| engine.graph.holdings_on(level));
-                for holding in holdings.filter(|holding| engine.acts_as(user, holding.holder)) {
-                    served((holding.holder, Subject::Object(holding.object)));
-                    if !engine.principal(holding.holder).is_everyone {
-                        let above = memberships.entry(user).or_insert_with(|| memberships_above(user)).iter();
-                        let on_the_way = above.filter(|&&(_, group)| engine.acts_as(group, holding.holder));
+                let levels = |&holder| snapshot.lineal(object).map(move |level| (holder, Subject::Object(level)));
+                for key @ (holder, _) in holders.iter().flat_map(levels).filter(|key| held.contains(key)) {
+                    served(key);
+                    if !engine.principal(holder).is_everyone {
+                        let on_the_way = memberships.iter().filter(|&&(_, group)| engine.acts_as(group, holder));
                         on_the_way.for_each(|&(member, group)| served((member, Subject::Principal(group))));
                     }
                 }

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, sync::LazyLock};
 
-use super::{Field, RECIPES, Recipe, Role};
+use super::{Field, RECIPES, Recipe, Role, roster};
 use crate::{
     Mapping, UnknownTable,
     error::Fault,
@@ -73,6 +73,21 @@ impl Layout {
         }
     }
 
+    /// The same header, read by another recipe.
+    pub(super) fn read_as(&self, recipe: &'static Recipe) -> Self {
+        let mut layout = Self::new(recipe, &self.header, self.header_row);
+        layout.bind(&squash_all(&self.header));
+        layout
+    }
+
+    pub(super) fn column_of(&self, field: &str) -> Option<usize> {
+        self.columns[self.recipe.fields.iter().position(|known| known.name == field)?]
+    }
+
+    pub fn header_of(&self, field: &str) -> Option<&str> {
+        Some(&self.header[self.column_of(field)?])
+    }
+
     pub fn extend(&mut self, new_columns: &[String]) {
         if !new_columns.is_empty() {
             self.header.extend_from_slice(new_columns);
@@ -139,7 +154,7 @@ pub fn recognise<'a>(batch: &Batch, mappings: impl Iterator<Item = &'a Mapping>)
         named > 1 || below.all(|(at, _)| batch.row(*at).filled() <= layout.header.len().min(2))
     };
     let best = fitting.filter(is_wide_enough).min_by_key(|layout| Reverse(layout.columns.iter().flatten().count()));
-    best.ok_or_else(|| unknown(batch, &top))
+    roster::settle(best.ok_or_else(|| unknown(batch, &top))?, batch)
 }
 
 /// A row with none of these is not worth trying against every recipe.
@@ -174,7 +189,7 @@ fn mapped(top: &[(usize, Vec<String>)], mapping: &Mapping) -> Result<Option<Layo
     if mapping.file.is_empty() { Ok(None) } else { Err(refuse(cause)) }
 }
 
-fn unknown(batch: &Batch, top: &[(usize, Vec<String>)]) -> Fault {
+pub(super) fn unknown(batch: &Batch, top: &[(usize, Vec<String>)]) -> Fault {
     let filled = |at: usize| batch.row(at).filled();
     let widest = top.iter().map(|&(at, _)| filled(at)).max().unwrap_or(0);
     // One cell may be empty, above an index.

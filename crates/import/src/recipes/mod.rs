@@ -77,8 +77,8 @@ const RECIPES: &[&Recipe] = &[
     &listed_groups::USERS_IN_GROUPS,
     &identities::MEMBERSHIPS,
     &identities::SERVICE_PRINCIPALS,
-    &ROSTER,
     &identities::USERS,
+    &ROSTER,
     &identities::GROUPS,
     &listed_groups::SHOW_NAMES,
 ];

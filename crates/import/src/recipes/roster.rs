@@ -1,12 +1,19 @@
 //! A list of employees, as HR saves it.
 
-use super::{Field, Recipe, Role, optional};
+use super::{
+    Field, Layout, Recipe, Role,
+    identities::{MEMBERSHIPS, USERS},
+    layout::unknown,
+    optional,
+};
 use crate::{
     Employee,
     error::Fault,
     facts::{Facts, Skip},
+    roster::means_employed,
     rows::Rows,
-    spelling::squash,
+    spelling::{flag, squash},
+    table::Batch,
 };
 
 const LOGINS: &[&str] = &[
@@ -91,6 +98,7 @@ pub const ROSTER: Recipe = Recipe {
         optional("given_name", &["first_name", "forename", "vorname", "imię"]),
         optional("family_name", FAMILY_NAMES).role(Role::OneOf(PERSON)),
         of_employment("last_day", LAST_DAYS),
+        optional("termination_date", LAST_DAYS),
         of_employment("first_day", FIRST_DAYS),
         of_employment("employment_status", &["employee_status", "worker_status", "hr_status"]),
         optional("status", &["active", "is_active", "employed"]),
@@ -116,13 +124,14 @@ pub const ROSTER: Recipe = Recipe {
 
 fn read(rows: &mut Rows, facts: &mut Facts) -> Result<(), Fault> {
     facts.states_coverage = true;
-    rows.each(facts, |facts, cells: [&str; 12]| {
+    rows.each(facts, |facts, cells: [&str; 13]| {
         let [
             login,
             name,
             given,
             family,
             last_day,
+            ended,
             first_day,
             employment,
             status,
@@ -137,20 +146,58 @@ fn read(rows: &mut Rows, facts: &mut Facts) -> Result<(), Fault> {
         }
         facts.unsettled.employees.push(Employee {
             row: facts.origin.1,
-            login: login.trim_start_matches("mailto:").to_lowercase(),
+            login: address_in(&login).to_lowercase(),
             name,
             status: if employment.is_empty() { status } else { employment },
             first_day,
-            last_day,
+            last_day: if last_day.is_empty() { ended } else { last_day },
             department,
             earlier_department: earlier,
             moved_on,
-            manager,
+            manager: address_in(&manager).to_owned(),
         });
         Ok(())
     })
 }
 
+/// `Ana Silva <ana@example.com>` and `mailto:ana@example.com` are the address.
+fn address_in(cell: &str) -> &str {
+    cell.split(['<', '>', '(', ')', ':', ' ']).find(|part| part.contains('@')).unwrap_or(cell)
+}
+
+/// Not `####` or `?`, which stand for a value that was lost or is not known.
 fn is_placeholder(cell: &str) -> bool {
-    ["", "na", "nan", "nat", "none"].contains(&&*squash(cell))
+    cell.chars().all(|char| "-–—".contains(char))
+        || ["n/a", "na", "nan", "nat", "none"].contains(&&*cell.to_lowercase())
+}
+
+/// A roster also fits the recipes for users and members, which would take HR's list for Databricks' own.
+pub(super) fn settle(layout: Layout, batch: &Batch) -> Result<Layout, Fault> {
+    const OF_ANY_LIST: [&str; 4] = ["startdate", "enddate", "left", "contractend"];
+    const OF_LEAVING: [&str; 8] = ["lastday", "lastwork", "leav", "terminat", "exit", "departure", "separat", "until"];
+    let is = |recipe: &Recipe| layout.recipe.title == recipe.title;
+    if ![&USERS, &MEMBERSHIPS, &ROSTER].into_iter().any(is) {
+        return Ok(layout);
+    }
+    let roster = layout.read_as(&ROSTER);
+    let header = |field| roster.header_of(field).map(squash);
+    let is_by_email = is(&USERS) && header("email").is_some_and(|name| name.contains("mail"));
+    let mut headers = ["last_day", "first_day", "employment_status"].into_iter().filter_map(header);
+    let mut statuses = roster
+        .column_of("status")
+        .into_iter()
+        .flat_map(|at| (0..batch.rows.len()).map(move |row| batch.row(row).cell(at)));
+    let is_of_hr = is(&ROSTER)
+        || headers.any(|name| is_by_email || !OF_ANY_LIST.contains(&&*name))
+        || statuses.any(|status| flag(status).is_none() && means_employed(status) == Some(false));
+    if !is_of_hr || (header("email").is_none() && !is(&ROSTER)) {
+        return Ok(layout);
+    }
+    // With its last days unread, everyone in it would pass for employed.
+    if header("last_day").is_none()
+        && roster.header.iter().any(|name| OF_LEAVING.iter().any(|word| squash(name).contains(word)))
+    {
+        return Err(unknown(batch, &[(roster.header_row, roster.header)]));
+    }
+    Ok(roster)
 }

@@ -8,7 +8,7 @@ mod steps;
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
-use grantmap_engine::{Engine, Truth, Weighed, findings::Severity};
+use grantmap_engine::{Engine, Entitlement, Truth, Weighed, findings::Severity};
 use serde::{Deserialize, Serialize};
 
 use self::reviewers::Reviewers;
@@ -18,7 +18,7 @@ pub use self::{
     steps::{Recorded, Step, StepError},
 };
 use crate::{
-    AssignBy, FileError, Review, Scope, SnapshotId, Staff, Stamp, Status,
+    AssignBy, Decision, FileError, Review, Scope, SnapshotId, Staff, Stamp, Status,
     digest::fingerprint,
     ledger::{Ledger, Weight},
     snapshot_sha256,
@@ -129,6 +129,12 @@ impl Campaign {
         let added = self.review.merge(copies)?;
         self.catch_up(engine);
         Ok(added)
+    }
+
+    pub(crate) fn revoked(&self) -> impl Iterator<Item = (Entitlement, Decision)> {
+        let revoked = (0..).zip(&self.items).filter(|(_, item)| item.status == Status::Revoke);
+        revoked
+            .filter_map(|(at, item)| Some((item.weighed.entitlement, self.ledger().decisions(self.history(at)).pop()?)))
     }
 
     fn ledger(&self) -> Ledger<'_> {

@@ -8,7 +8,7 @@ use grantmap_engine::{Engine, EntitlementKind, PrincipalId, PrincipalType, Subje
 use grantmap_import::{Calendar, DateOrder, DateQuestion, Employee, Roster};
 use grantmap_model::{ObjectId, Topic, names::is_application_id};
 
-pub(crate) use self::names::Names;
+pub(crate) use self::names::{Names, words_of};
 pub use self::rows::ConcernRow;
 
 keywords! {
@@ -103,7 +103,8 @@ impl Staff {
     ) -> Result<Self, DateQuestion> {
         let taken_on = engine.snapshot().taken_at.as_ref().and_then(|time| time.get(..10)?.parse().ok());
         let (names, mut staff, today) = (Names::new(engine), Self::default(), taken_on.unwrap_or(today));
-        let (mut readings, mut lists_employees): (HashMap<PrincipalId, Vec<Reading>>, _) = (HashMap::default(), false);
+        let (mut readings, mut lists_employees): (HashMap<PrincipalId, Vec<(Reading, bool)>>, _) =
+            (HashMap::default(), false);
         for roster in rosters {
             let calendar = roster.calendar(order)?;
             staff.date_order = staff.date_order.or(calendar.order);
@@ -125,8 +126,11 @@ impl Staff {
                 }
                 staff.cleared += u64::from(has_left && accounts.is_empty());
                 for &account in accounts {
-                    readings.entry(account).or_default().push(reading.clone());
-                    if let [manager] = names.by_login(&employee.manager) {
+                    readings
+                        .entry(account)
+                        .or_default()
+                        .push((reading.clone(), !employee.login.is_empty() && accounts.len() == 1));
+                    if let [manager] = names.by_either(&employee.manager) {
                         staff.managers.insert(account, *manager);
                     }
                 }
@@ -139,11 +143,13 @@ impl Staff {
     fn find_concerns(
         &mut self,
         engine: &Engine,
-        mut readings: HashMap<PrincipalId, Vec<Reading>>,
+        mut readings: HashMap<PrincipalId, Vec<(Reading, bool)>>,
         lists_employees: bool,
         today: Date,
     ) {
-        let has_usage = engine.snapshot().is_complete(ObjectId::METASTORE, Topic::Usage);
+        let snapshot = engine.snapshot();
+        let days = snapshot.objects.iter().flat_map(|object| &object.details().usage).map(|usage| &snapshot[usage.day]);
+        let recorded_since = days.min().filter(|_| snapshot.is_complete(ObjectId::METASTORE, Topic::Usage));
         let mut concerns = HashMap::default();
         for account in engine.accounts(0, today) {
             let (id, principal) = (account.principal, engine.principal(account.principal));
@@ -163,7 +169,7 @@ impl Staff {
             let Some(standing) = standing.into_iter().chain(deactivated).min() else { continue };
             let used_after_last_day = match (last_day, &account.last_activity) {
                 (Some(last), Some(used)) if *used > last.to_string() => Truth::Yes,
-                (Some(_), _) if has_usage => Truth::No,
+                (Some(last), _) if recorded_since.is_some_and(|first| *first <= *last.to_string()) => Truth::No,
                 _ if standing <= Standing::Unclear => Truth::Maybe,
                 _ => Truth::No,
             };
@@ -204,14 +210,19 @@ impl Staff {
     }
 }
 
-/// Of several rows for one account, a doubt outranks all, then a job that goes on, then the latest that ended.
-fn deciding(readings: Vec<Reading>) -> Option<Reading> {
-    readings.into_iter().max_by_key(|it| {
-        (
-            it.standing == Some(Standing::Unclear),
-            it.standing != Some(Standing::Left),
-            it.standing.is_some(),
-            it.last_day,
-        )
-    })
+/// Of several rows for one account, a doubt outranks all, then a job that goes on, then the latest that ended. Each
+/// comes with whether it is surely of that account.
+fn deciding(readings: Vec<(Reading, bool)>) -> Option<Reading> {
+    let leaver = readings.iter().find(|(it, _)| it.standing == Some(Standing::Left)).map(|(it, _)| it.clone());
+    let (reading, is_sure) = readings.into_iter().max_by_key(|(it, is_sure)| {
+        let has_left = it.standing == Some(Standing::Left);
+        (it.standing == Some(Standing::Unclear), !has_left, *is_sure, it.standing.is_some(), it.last_day)
+    })?;
+    let is_in_doubt = !is_sure && reading.standing.is_none_or(|standing| standing > Standing::Unclear);
+    let doubt = |leaver| Reading {
+        standing: Some(Standing::Unclear),
+        note: "One row has left, and another of this name has not".to_owned(),
+        ..leaver
+    };
+    Some(leaver.filter(|_| is_in_doubt).map_or(reading, doubt))
 }

@@ -10,6 +10,8 @@ use crate::{Answer, Paged, Refusal, Session, Span};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
     pub filter: ItemFilter,
+    /// As [`crate::ReviewProfile`] gives it.
+    pub ranking: u32,
     /// Another number filters afresh.
     pub turn: u32,
 }
@@ -84,6 +86,11 @@ impl Answer for TakeStep {
         session.refuse_under_pseudonyms()?;
         let mut chosen = Vec::new();
         if let Some((listing, selection)) = self.items {
+            if listing.ranking != session.open_review()?.ranking {
+                return Err(Refusal::Explained(
+                    "The list was ranked again meanwhile, so pick the items anew.".to_owned(),
+                ));
+            }
             let (_, campaign, items) = session.listed(listing)?;
             let is_open =
                 |&item: &u32| !matches!(self.step, Step::Decide { .. }) || campaign.status(item) == Status::Undecided;

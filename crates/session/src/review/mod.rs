@@ -14,6 +14,8 @@ pub(crate) struct Reviewing {
     campaign: Campaign,
     /// What the items were weighed by. `None` once that has changed.
     staffing: Option<Staffing>,
+    /// Counts the times that items were ranked, each of which gives them other places.
+    ranking: u32,
     listed: Option<(Listing, Vec<u32>)>,
     /// By the number of entries.
     follow_up: Last<usize, Vec<FollowUp>>,
@@ -39,7 +41,8 @@ impl Session {
         let (staff, nobody) = (self.staff(&staffing)?, Staff::default());
         let staff = (*staff).as_ref().unwrap_or(&nobody);
         let campaign = make(Context { engine: &self.engine, earlier: self.earlier_engine(), staff });
-        let open = Reviewing { campaign, staffing: Some(staffing), listed: None, follow_up: Last::default() };
+        let ranking = self.reviewing.as_ref().map_or(0, |open| open.ranking + 1);
+        let open = Reviewing { campaign, ranking, staffing: Some(staffing), listed: None, follow_up: Last::default() };
         Ok(self.reviewing.insert(open).campaign.review())
     }
 }
@@ -109,6 +112,7 @@ pub struct AboutReview {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReviewProfile {
     pub summary: Summary,
+    pub ranking: u32,
     pub has_earlier: bool,
     /// The roster's dates could be read two ways, so it was left out.
     pub lacks_roster: bool,
@@ -122,6 +126,7 @@ impl Answer for AboutReview {
         let staff = open.staffing.as_ref().map(|staffing| session.staff(staffing)).transpose()?;
         Ok(ReviewProfile {
             summary: open.campaign.summary(),
+            ranking: open.ranking,
             has_earlier: session.earlier.is_some(),
             lacks_roster: staff.is_some_and(|staff| staff.is_err()),
         })

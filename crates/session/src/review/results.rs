@@ -32,7 +32,7 @@ impl Answer for Revocations {
     type Reply = Script;
 
     fn answer(self, session: &mut Session) -> Result<Script, Refusal> {
-        Ok(session.open_review()?.campaign.review().revocation_script(&session.engine)?)
+        Ok(session.open_review()?.campaign.revocation_script(&session.engine)?)
     }
 }
 

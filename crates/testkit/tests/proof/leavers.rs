@@ -85,6 +85,9 @@ fn every_usual_spelling_of_a_last_day_reads_the_same() {
         "First Name,Last Name,End Date\nAna,Silva,2026-03-25",
         "Employee Name\tExit Date\n\"SILVA, Ana\"\t2026-03-25",
         "Username,Leave date\nana,2026-03-25",
+        "Email,Name,End date\nAna Silva <ana@example.com>,,2026-03-25",
+        "Email,Group,Termination date\nana@example.com,admins,2026-03-25",
+        "Email,Last working day,Termination date\nana@example.com,,2026-03-25",
     ] {
         assert_eq!(of_ana(roster, None), left, "{roster}");
     }
@@ -95,6 +98,7 @@ fn a_date_that_reads_two_ways_is_asked_about_unless_the_file_tells() {
     let roster = "email,last day\nana@example.com,03/04/2026";
     let question = of_ana(roster, None).unwrap_err();
     assert_eq!(question.to_string(), "hr, row 2: 03/04/2026 may be 3 April 2026 or 4 March 2026");
+    assert_eq!(of_ana(&format!("{roster}\nx@example.com,03/25/2020").replace('/', "."), None).unwrap().1, "2026-03-04");
     assert_eq!(of_ana(roster, Some(DateOrder::MonthFirst)).unwrap().1, "2026-03-04");
     assert_eq!(of_ana(&format!("{roster}\nx@example.com,25/04/2026"), None).unwrap().1, "2026-04-03");
     assert!(of_ana(&format!("{roster}\nx@example.com,25/04/2026\ny@example.com,04/25/2026"), None).is_err());
@@ -112,6 +116,9 @@ fn what_cannot_be_read_for_sure_is_never_taken_as_employed() {
         ("ana@example.com,,,,Terminated", Some(Standing::Left)),
         ("ana@example.com,,,2027-03-01,Active", Some(Standing::Leaving)),
         ("ana@example.com,,,end of May,", Some(Standing::Unclear)),
+        ("ana@example.com,,,########,", Some(Standing::Unclear)),
+        ("ana@example.com,Ana Silva,,2026-01-31,\n,Ana Silva,,,", Some(Standing::Unclear)),
+        ("ana,,,2026-01-31,\nana.silva,,,,", Some(Standing::Left)),
         ("ana@example.com,,,,Z9", Some(Standing::Unclear)),
         ("ana@example.com,,,2026-01-31,Active", Some(Standing::Unclear)),
         ("a.silva@example.org,Ana Silva,,2026-01-31,", Some(Standing::Unclear)),
@@ -122,4 +129,33 @@ fn what_cannot_be_read_for_sure_is_never_taken_as_employed() {
     for (rows, standing) in cases {
         assert_eq!(of_ana(&format!("{header}\n{rows}"), None).unwrap().0, standing, "{rows}");
     }
+}
+
+#[test]
+fn a_roster_and_a_list_of_users_are_not_taken_for_each_other() {
+    let read = |text: &str| import([Input::from_bytes("a.csv", text)], &Options::default());
+    assert_eq!(of_ana("Email,Full name,Status\nana@example.com,,Terminated", None).unwrap().0, Some(Standing::Left));
+    for users in
+        ["user_name,display_name,active,start_date\nana,Ana,false,2020-01-01", "user_name,active,end_date\nana,false,"]
+    {
+        assert_eq!(read(users).unwrap().snapshot.identities[0].active, Some(false), "{users}");
+    }
+    let unread = read("Email,Hire date,Last day in office\nana@example.com,2020-01-01,2026-01-01").unwrap_err();
+    assert!(unread.problems[0].table.is_some(), "{unread}");
+}
+
+#[test]
+fn use_after_a_last_day_is_unknown_where_the_records_start_later() {
+    let (engine, rosters) =
+        demo(Some("email,last day\ntom.becker@example.com,2026-06-30\njonas.berg@example.com,2025-01-31"));
+    let staff = staff(&engine, &rosters, None).unwrap();
+    let used = |name| {
+        staff
+            .concerns
+            .iter()
+            .find(|it| it.principal == engine.find_principal(name).unwrap())
+            .unwrap()
+            .used_after_last_day
+    };
+    assert_eq!([used("tom.becker"), used("jonas.berg")], [Truth::No, Truth::Maybe]);
 }

@@ -30,9 +30,14 @@ fn the_demo_keeps_every_answer_and_no_name() {
 
 #[test]
 fn names_go_wherever_they_stand_and_other_text_stays() {
-    let users = "user_name,display_name\nana.silva@example.com,Ana Silva\nyui@example.com,田中 結衣\nroot,Operator\n";
+    let users = "user_name,display_name\nana.silva@example.com,Ana Silva\nyui@example.com,田中 結衣\nroot,Operator\n\
+        jsmith@example.com,John Smith\nez@example.com,Émile Zola\nmax@example.com,Max Roy\n\
+        account.users@example.com,\nde@example.com,Data Eng\n";
     let mut pseudonyms = Pseudonyms::new("key");
-    pseudonyms.hide_snapshot(imported([("users.csv", users.into())]).unwrap(), &mut []);
+    pseudonyms.hide_snapshot(
+        imported([("users.csv", users.into()), ("members.csv", "group,member\ndata_eng,root".into())]).unwrap(),
+        &mut [],
+    );
     let ana = pseudonyms.hide("Ana Silva");
     let handle = ana.to_lowercase().replace(' ', ".");
     assert_eq!(pseudonyms.hide("/Users/ANA.SILVA@example.com/x"), format!("/Users/{handle}@example.com/x"));
@@ -43,13 +48,25 @@ fn names_go_wherever_they_stand_and_other_text_stays() {
         ("current_user() = 'root'", "root"),
         ("ask o'neil@example.org.", "neil"),
         ("Operator", "Operator"),
+        ("asked by Silva, Ana", "Silva"),
+        ("dev.jsmith", "smith"),
+        ("dev.anasilva", "silva"),
+        ("dev.emile_zola", "zola"),
     ] {
         assert!(!pseudonyms.hide(text).contains(name), "{text}");
     }
-    for text in
-        ["abfss://raw@lake.dfs.core.windows.net/x", "LIKE '%@example.com'", "diana silvan", "rooted", "Operator notes"]
-    {
+    for text in [
+        "abfss://raw@lake.dfs.core.windows.net/x",
+        "LIKE '%@example.com'",
+        "diana silvan",
+        "rooted",
+        "Operator notes",
+        "max(x)",
+        "account users",
+        "is_member('data_eng')",
+    ] {
         assert_eq!(pseudonyms.hide(text), text);
     }
+    assert_ne!(pseudonyms.hide("ana_silva"), pseudonyms.hide("silva_ana"));
     assert_ne!(Pseudonyms::new("another").hide("ana.silva@example.com"), format!("{handle}@example.com"));
 }

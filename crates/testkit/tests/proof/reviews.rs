@@ -154,6 +154,8 @@ fn nobody_decides_their_own_access_however_they_spell_their_name() {
         "LUCJA.WOJCIK@EXAMPLE.COM",
         "Wojcik, Lucja",
         "Łucja Wójcik",
+        "Łucja M. Wójcik, Support",
+        "lucja.wojcik@example.org",
         "L <lucja.wojcik@example.com>",
     ] {
         let mut own = desk.copy(name);
@@ -170,6 +172,8 @@ fn nobody_decides_their_own_access_however_they_spell_their_name() {
     // A file that was edited to say so counts for nothing.
     let mut edited = Desk::open(&shop, &ana.file().replace("\"ana\"", "\"cy\""), "auditor");
     assert_eq!(edited.row("cy returns").status, Status::Conflict);
+    let revoking = Desk::open(&shop, &edited.file().replace("\"keep\"", "\"revoke\""), "auditor");
+    assert_eq!(revoking.campaign.revocation_script(&shop).unwrap().sql, "");
 }
 
 #[test]
@@ -341,6 +345,14 @@ fn a_later_snapshot_shows_what_became_of_each_revocation() {
         fate("bob analysts", only("ana@example.com inner\ngroup inner holds bob@example.com"), false).0,
         Aftermath::Reachable
     );
+    let unnamed =
+        without("grant SELECT on shop.sales.returns to cy@example.com").replace("cy@example.com", "zed@example.com");
+    let kept = "\nthe comment of shop.sales.returns is kept";
+    assert_eq!(fate("cy returns", format!("{unnamed}{kept}"), true).0, Aftermath::Done);
+    assert_eq!(fate("cy returns", format!("{unnamed}{kept}\nusers are not loaded"), true).0, Aftermath::Unknown);
+    let grantless =
+        only("ana@example.com").replace("grant SELECT on shop.sales to analysts", "schema_grants are not loaded");
+    assert_eq!(fate("bob analysts", grantless, false).0, Aftermath::Unknown);
     // The group is gone, and its people have the same access under another name.
     let renamed = SHOP.replace("analysts", "insights");
     assert_eq!(fate("analysts SELECT", renamed.clone(), true), (Aftermath::Reachable, ana));
@@ -355,7 +367,7 @@ fn the_script_names_side_effects_and_its_comments_stay_comments() {
     let mut desk = Desk::start(&shop, None, &[]);
     let items = desk.items("cy returns");
     desk.take(decision(Choice::Revoke, "gone\nDROP TABLE x; \\"), &items).unwrap();
-    let script = desk.campaign.review().revocation_script(&shop).unwrap();
+    let script = desk.campaign.revocation_script(&shop).unwrap();
     let statements: Vec<_> = script.sql.lines().filter(|line| !line.is_empty() && !line.starts_with("--")).collect();
     assert_eq!(statements, ["REVOKE SELECT ON TABLE `shop`.`sales`.`returns` FROM `cy@example.com`;"]);
     assert!(!script.sql.contains("\\\n") && script.sql.contains("ticket T-1"));
@@ -388,7 +400,7 @@ fn running_the_script_settles_the_follow_up() {
             continue;
         }
         let review = desk.campaign.review();
-        let sql = rehearsal(&review.revocation_script(&before).unwrap().sql);
+        let sql = rehearsal(&desk.campaign.revocation_script(&before).unwrap().sql);
         let after =
             Engine::new(imported([("a.json", saved(before.snapshot())), ("b.sql", sql.clone().into_bytes())]).unwrap());
         let revoked: BTreeSet<_> = review.decided().into_iter().map(|it| it.0.clone()).collect();

@@ -1,13 +1,13 @@
 //! Made-up names in place of people's. The facts themselves are reworded, so no view or export can miss one.
 
-use std::{borrow::Cow, ops::Range};
+mod finding;
 
-use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
 use grantmap_import::Roster;
 use grantmap_model::{IdentityKind, Snapshot, Sym, names};
 
-use crate::{Act, Review, digest, snapshot_sha256};
+use self::finding::{KnownNames, addresses_in, squashed, styled_as};
+use crate::{Act, Review, digest, snapshot_sha256, staff::words_of};
 
 const HUES: [&str; 32] = [
     "Amber", "Ashen", "Azure", "Beige", "Blue", "Bronze", "Cedar", "Coral", "Cream", "Dusky", "Ebony", "Fawn", "Flint",
@@ -24,26 +24,27 @@ const BIRDS: [&str; 32] = [
 #[derive(Default)]
 pub struct Pseudonyms {
     key: String,
-    /// "Amber Heron 412", by login or name in lower case.
+    /// "Amber Heron 4120", by login or name in lower case.
     given: HashMap<String, String>,
     taken: HashSet<String>,
-    /// Each spelling that is replaced wherever it stands as a word, in lower case.
-    spellings: HashMap<String, String>,
-    /// Display names of one word. Inside a longer text they are too likely to mean something else.
+    known: KnownNames,
+    /// Display names and logins, for a text that is nothing else. Two people's may look alike to `known`.
     whole: HashMap<String, String>,
+    /// Squashed. A mailbox that is called as a group is does not make that a person's name.
     groups: HashSet<String>,
-    finder: Option<(AhoCorasick, Vec<String>)>,
+    group_names: HashSet<String>,
     originals: HashMap<String, String>,
 }
 
-/// `amber.heron.412`
-fn handle(pseudonym: &str, separator: &str) -> String {
-    pseudonym.to_lowercase().replace(' ', separator)
+/// `amber.heron.4120`
+fn handle(pseudonym: &str) -> String {
+    styled_as(".", pseudonym)
 }
 
 impl Pseudonyms {
     pub fn new(key: &str) -> Self {
-        Self { key: key.to_owned(), ..Self::default() }
+        let groups = [names::ACCOUNT_USERS, names::WORKSPACE_USERS, names::WORKSPACE_ADMINS].map(squashed);
+        Self { key: key.to_owned(), groups: groups.into_iter().collect(), ..Self::default() }
     }
 
     /// For when nobody gives a key: the same for one snapshot, and not to be worked out from its published hash.
@@ -61,7 +62,7 @@ impl Pseudonyms {
             let number = digest::of_texts(&[&self.key, &person, &attempt.to_string()]);
             let (hue, bird) = (HUES[(number % 32) as usize], BIRDS[(number / 32 % 32) as usize]);
             let pseudonym = format!("{hue} {bird} {}", 1000 + number / 1024 % 9000);
-            if self.taken.insert(handle(&pseudonym, ".")) {
+            if self.taken.insert(handle(&pseudonym)) {
                 self.given.insert(person.clone(), pseudonym);
             }
         }
@@ -74,41 +75,47 @@ impl Pseudonyms {
             return;
         }
         let pseudonym = self.pseudonym(if login.is_empty() { name } else { login });
-        let local = login.split('@').next().unwrap_or_default();
-        let mut spellings = Vec::new();
-        // Personal schemas, folders and clusters are often called after their owner.
-        for words in [local.split(['.', '_', '-']).collect::<Vec<_>>(), name.split_whitespace().collect()] {
-            for separator in [".", "_", "-", " "].into_iter().filter(|_| words.len() > 1) {
-                let hidden = if separator == " " { pseudonym.clone() } else { handle(&pseudonym, separator) };
-                spellings.push((words.join(separator), hidden));
-            }
+        let (local, words) = (login.split('@').next().unwrap_or_default(), words_of(name));
+        let is_bare = !login.is_empty() && local == login;
+        // One plain word, such as `max`, is too likely to mean something else inside a longer text; `jsmith` is not.
+        let is_telling = |text: &str| {
+            let is_derived = words.iter().any(|word| word.len() > 3 && text.len() > word.len() && text.contains(word));
+            words_of(text).len() > 1 || !text.is_ascii() || is_derived
+        };
+        let mut spellings = vec![(is_bare || is_telling(local), squashed(local), pseudonym.clone())];
+        if !name.contains('@') {
+            spellings.push((is_telling(name) || login.is_empty(), words.concat(), pseudonym.clone()));
+            // Turned as the name is, so that `ana_silva` and `silva_ana` stay two objects.
+            let [hue, bird, number] = [0, 1, 2].map(|at| pseudonym.split(' ').nth(at).unwrap_or_default());
+            spellings.push((
+                words.len() > 1,
+                words.iter().rev().map(String::as_str).collect(),
+                format!("{bird} {hue} {number}"),
+            ));
         }
-        spellings
-            .extend((!login.is_empty() && !login.contains('@')).then(|| (login.to_owned(), handle(&pseudonym, "."))));
-        if !name.is_ascii() {
-            spellings.push((name.replace(' ', ""), pseudonym));
-        } else if !name.is_empty() && !name.contains([' ', '@']) && !self.groups.contains(name) {
-            self.whole.insert(name.to_owned(), pseudonym);
+        for (_, spelling, pseudonym) in
+            spellings.into_iter().filter(|it| it.0 && !it.1.is_empty() && !self.groups.contains(&it.1))
+        {
+            self.known.add(spelling, &pseudonym);
         }
-        for (spelling, hidden) in spellings {
-            // Only ASCII letters match in either case.
-            for spelling in [spelling.to_ascii_lowercase(), spelling.to_lowercase()] {
-                self.spellings.entry(spelling).or_insert_with(|| hidden.clone());
-            }
+        if is_bare && !self.groups.contains(&squashed(login)) {
+            self.whole.insert(login.to_owned(), styled_as(login, &pseudonym));
+        }
+        // An object's name is never in upper case, and hardly has a space.
+        if name.contains(|char: char| char.is_uppercase() || char == ' ')
+            && !name.contains('@')
+            && !self.group_names.contains(name)
+        {
+            self.whole.entry(name.to_owned()).or_insert(pseudonym);
         }
     }
 
+    /// Those with a login come first, so that a name alone finds its owner's pseudonym.
     fn learn_all<'a>(&mut self, people: impl Iterator<Item = (&'a str, &'a str)>) {
-        let (with_login, without): (Vec<_>, Vec<_>) = people.partition(|(login, _)| !login.is_empty());
-        for mut people in [with_login, without] {
-            people.sort_unstable();
-            people.dedup();
-            people.into_iter().for_each(|(login, name)| self.learn(login, name));
-            let (patterns, hidden): (Vec<_>, Vec<_>) =
-                self.spellings.iter().map(|(one, other)| (one, other.clone())).unzip();
-            let finder = AhoCorasick::builder().ascii_case_insensitive(true).build(patterns);
-            self.finder = finder.ok().map(|finder| (finder, hidden));
-        }
+        let mut people: Vec<_> = people.collect();
+        people.sort_unstable_by_key(|&(login, name)| (login.is_empty(), login, name));
+        people.dedup();
+        people.into_iter().for_each(|(login, name)| self.learn(login, name));
     }
 
     /// Learns the people in both before it hides either, since a roster may name those whom the snapshot only mentions.
@@ -117,7 +124,8 @@ impl Pseudonyms {
         let groups =
             of_kind(IdentityKind::Group).map(|it| it.name).chain(snapshot.memberships.iter().map(|it| it.group));
         let groups: HashSet<Sym> = groups.collect();
-        self.groups.extend(groups.iter().map(|&name| snapshot[name].to_owned()));
+        self.group_names.extend(groups.iter().map(|&name| snapshot[name].to_owned()));
+        self.groups.extend(groups.iter().map(|&name| squashed(&snapshot[name])));
         let users = of_kind(IdentityKind::User).map(|it| (&snapshot[it.name], &snapshot[it.display_name]));
         let members = snapshot
             .memberships
@@ -162,10 +170,8 @@ impl Pseudonyms {
         let typed = review.entries.iter().map(|entry| &entry.stamp.by).chain([&review.started.by]).chain(assigned);
         let typed: HashSet<&String> = typed.collect();
         let strangers: Vec<_> =
-            typed.into_iter().filter(|name| !self.groups.contains(*name) && self.hide(name) == **name).collect();
-        if !strangers.is_empty() {
-            self.learn_all(strangers.into_iter().map(|name| ("", name.as_str())));
-        }
+            typed.into_iter().filter(|name| !self.group_names.contains(*name) && self.hide(name) == **name).collect();
+        self.learn_all(strangers.into_iter().map(|name| ("", name.as_str())));
         review.texts_mut().into_iter().for_each(|text| *text = self.hide(text));
         review
     }
@@ -181,8 +187,7 @@ impl Pseudonyms {
                 hidden += &self.without_names(&text[done..found.start]);
                 let (local, domain) = address.split_at(address.rfind('@').unwrap_or_default());
                 // Hiding twice is hiding once.
-                hidden +=
-                    &if self.taken.contains(local) { local.to_owned() } else { handle(&self.pseudonym(address), ".") };
+                hidden += &if self.taken.contains(local) { local.to_owned() } else { handle(&self.pseudonym(address)) };
                 hidden += domain;
                 done = found.end;
             }
@@ -194,31 +199,14 @@ impl Pseudonyms {
         hidden
     }
 
-    fn without_names<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let Some((finder, pseudonyms)) = &self.finder else { return text.into() };
-        let is_edge = |outside: Option<char>, inside: Option<char>| {
-            ![outside, inside].iter().all(|it| it.is_some_and(|it| it.is_ascii_alphanumeric()))
-        };
-        let is_word = |found: &aho_corasick::Match| {
-            let name = &text[found.range()];
-            is_edge(text[..found.start()].chars().next_back(), name.chars().next())
-                && is_edge(text[found.end()..].chars().next(), name.chars().next_back())
-        };
-        let mut all: Vec<_> = finder.find_overlapping_iter(text).filter(is_word).collect();
-        all.sort_by_key(|found| (found.start(), std::cmp::Reverse(found.end())));
+    fn without_names(&self, text: &str) -> String {
         let (mut hidden, mut done) = (String::new(), 0);
-        for found in all {
-            if found.start() >= done {
-                let pseudonym = &pseudonyms[found.pattern()];
-                hidden += &text[done..found.start()];
-                // Objects' names are in lower case, and must stay so.
-                let is_lower = text[found.range()].chars().any(char::is_lowercase)
-                    && !text[found.range()].chars().any(char::is_uppercase);
-                hidden += &if is_lower { pseudonym.to_lowercase() } else { pseudonym.clone() };
-                done = found.end();
-            }
+        for (found, pseudonym) in self.known.found_in(text) {
+            hidden += &text[done..found.start];
+            hidden += &styled_as(&text[found.clone()], pseudonym);
+            done = found.end;
         }
-        if done == 0 { text.into() } else { (hidden + &text[done..]).into() }
+        hidden + &text[done..]
     }
 
     /// Undoes [`Self::hide`] for a text that is made of names from the snapshot, such as a view's address.
@@ -227,20 +215,4 @@ impl Pseudonyms {
         found.sort_by_key(|(hidden, _)| std::cmp::Reverse(hidden.len()));
         found.into_iter().fold(text.to_owned(), |text, (hidden, original)| text.replace(hidden, original))
     }
-}
-
-/// Storage addresses have an `@` too, as in `abfss://raw@lake.dfs.core.windows.net`, and are not among these.
-fn addresses_in(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut done = 0;
-    text.match_indices('@').filter_map(move |(at, _)| {
-        let before = text.get(done..at)?.trim_end_matches(|it: char| it.is_alphanumeric() || "._+-'#".contains(it));
-        let local = text[done + before.len()..at].trim_start_matches(|it: char| !it.is_alphanumeric());
-        let after = text[at + 1..].trim_start_matches(|it: char| it.is_alphanumeric() || ".-".contains(it));
-        let domain = text[at + 1..text.len() - after.len()].trim_end_matches(['.', '-']);
-        let is_address = !local.is_empty() && !domain.is_empty() && !before.ends_with("://");
-        is_address.then(|| {
-            done = at + 1 + domain.len();
-            at - local.len()..done
-        })
-    })
 }
