@@ -10,6 +10,7 @@ import { SHAPES, bytesOf, generate, root } from "./estate.js";
 import { duration, megabytes } from "./measure.js";
 import { pack } from "./pack.js";
 import { browserVersion, pageBesideDuckDb, pageRequests } from "./page.js";
+import { reviewing } from "./review.js";
 import { shapes } from "./shapes.js";
 import { downloadSizes } from "./size.js";
 import { smoothness } from "./smooth.js";
@@ -35,6 +36,7 @@ const PARTS = {
   collect: { run: collecting, views: false, plan: { tiny: 1 } },
   changes: { run: changes, views: true, plan: { usual: 3, large: 1 } },
   pack: { run: pack, views: true, plan: { usual: 3 } },
+  review: { run: reviewing, views: true, plan: { usual: 1, large: 1 } },
   smooth: { run: smoothness, views: true, plan: { large: 1 } },
   download: { run: downloadSizes, views: false, plan: { usual: 1 } },
   shapes: { run: shapes, views: true, plan: { usual: 1 } },

@@ -16,6 +16,7 @@ export const COMMANDS = {
   "check, every finding as CSV": () => ["check", "--format", "csv"],
   lineage: ({ tables }) => ["lineage", tables[0], "--columns"],
   "check --no-raw, one schema": ({ tables }) => ["check", "--no-raw", tables[0].split(".", 2).join(".")],
+  "review, every item as CSV": () => ["review", "--format", "csv"],
   grants: () => ["grants", "--format", "csv"],
   columns: () => ["columns", "--format", "csv"],
 };

@@ -50,6 +50,7 @@ fn offer(before: &str, names: &[String], after: &str) -> String {
     if names.is_empty() { String::new() } else { format!("{before}{}{after}", names.join(" or ")) }
 }
 
+pub(crate) const OF_WORKSPACE: &str = " (workspace)";
 const MOST_OFFERED: usize = 5;
 
 fn only<T: Copy>(name: &str, found: &[T], key: impl Fn(T) -> String) -> Result<T, LookupError> {
@@ -84,7 +85,7 @@ impl Engine {
         match (principal.shadowed, principal.kind, principal.scope) {
             (false, ..) => Cow::Borrowed(name),
             (_, PrincipalType::Recipient, _) => format!("{name} (recipient)").into(),
-            (_, _, GroupScope::Workspace) => format!("{name} (workspace)").into(),
+            (_, _, GroupScope::Workspace) => format!("{name}{OF_WORKSPACE}").into(),
             _ => format!("{name} (group)").into(),
         }
     }

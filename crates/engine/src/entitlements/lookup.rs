@@ -4,24 +4,36 @@ use grantmap_model::{ObjectId, ObjectKind, Topic, names};
 
 use super::{Entitlement, EntitlementKey, EntitlementKind, Tie};
 use crate::{
-    Engine, Truth,
+    Engine, PrincipalId, Truth,
     graph::Relation,
-    lookup::split_key,
+    lookup::{OF_WORKSPACE, split_key},
     setting::{Circumstance, circumstances},
 };
 
 impl Engine {
     pub fn entitlement(&self, key: &EntitlementKey) -> Option<Entitlement> {
-        let holder = self.principal_named(&key.holder)?;
+        self.once_named(&key.holder).find_map(|holder| self.entitlement_of(holder, key))
+    }
+
+    /// A workspace's group is `NAME (workspace)` only while it has a namesake, which may have come or gone since.
+    fn once_named(&self, name: &str) -> impl Iterator<Item = PrincipalId> + use<> {
+        let exact = self.principal_named(name);
+        let other = match name.strip_suffix(OF_WORKSPACE) {
+            Some(bare) => self.principal_named(bare).filter(|_| exact.is_none()),
+            None => self.principal_named(&format!("{name}{OF_WORKSPACE}")),
+        };
+        exact.into_iter().chain(other)
+    }
+
+    fn entitlement_of(&self, holder: PrincipalId, key: &EntitlementKey) -> Option<Entitlement> {
         let is_it =
             |&found: &Entitlement| found.holder == holder && self.kind_and_what(found) == (key.kind, &*key.what);
         match key.kind {
-            EntitlementKind::Membership => {
-                let group = self.principal_named(&key.on)?;
+            EntitlementKind::Membership => self.once_named(&key.on).find_map(|group| {
                 let mut groups = self.graph.groups_of(holder);
                 let (_, edge) = groups.find(|(id, edge)| *id == group && edge.relation == Relation::MemberOf)?;
                 Some(Entitlement { holder, tie: Tie::Member(group, edge.fact) })
-            }
+            }),
             EntitlementKind::Role => {
                 let mut roles = self.entitlements_on(ObjectId::METASTORE).chain(self.delegations());
                 roles.find(|role| is_it(role) && self.entitlement_key(*role).on == key.on)

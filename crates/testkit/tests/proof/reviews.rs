@@ -360,6 +360,17 @@ fn a_later_snapshot_shows_what_became_of_each_revocation() {
 }
 
 #[test]
+fn a_membership_is_still_open_when_its_group_has_gained_a_namesake() {
+    let local = "people ana\nlocal group crew holds ana";
+    let (before, after) = (engine(local), engine(&format!("{local}\naccount group crew holds nobody")));
+    for [reviewed, later] in [[&before, &after], [&after, &before]] {
+        let mut desk = Desk::start(reviewed, None, &[]);
+        desk.decide(Choice::Revoke, "ana crew").unwrap();
+        assert_eq!(desk.campaign.review().follow_up(later, None)[0].remains.aftermath, Aftermath::Open);
+    }
+}
+
+#[test]
 fn the_script_names_side_effects_and_its_comments_stay_comments() {
     let shop = engine(&format!(
         "{SHOP}\nview shop.sales.recent\nshop.sales.recent reads from shop.sales.returns\ncy@example.com owns shop.sales.recent"
@@ -382,12 +393,13 @@ fn the_script_names_side_effects_and_its_comments_stay_comments() {
 #[test]
 fn running_the_script_settles_the_follow_up() {
     let mut judged = 0;
+    let plain = |key: &EntitlementKey| EntitlementKey { holder: key.holder.replace(" (workspace)", ""), ..key.clone() };
     for seed in 0..150 {
         let (mut rng, before) = (Rng::with_seed(seed), engine(&random::sentences(seed).join("\n")));
         let keys = |engine: &Engine| -> BTreeSet<EntitlementKey> {
             engine
                 .entitlements()
-                .map(|it| engine.entitlement_key(it))
+                .map(|it| plain(&engine.entitlement_key(it)))
                 .filter(|key| key.kind.keyword() == "grant")
                 .collect()
         };
@@ -403,7 +415,7 @@ fn running_the_script_settles_the_follow_up() {
         let sql = rehearsal(&desk.campaign.revocation_script(&before).unwrap().sql);
         let after =
             Engine::new(imported([("a.json", saved(before.snapshot())), ("b.sql", sql.clone().into_bytes())]).unwrap());
-        let revoked: BTreeSet<_> = review.decided().into_iter().map(|it| it.0.clone()).collect();
+        let revoked: BTreeSet<_> = review.decided().into_iter().map(|it| plain(it.0)).collect();
         // In Hive, revoking one privilege beside ALL PRIVILEGES spells out the others, which adds nothing.
         let is_implied = |key: &&EntitlementKey| {
             before.snapshot().is_hive(before.object_named(&key.on).unwrap())
