@@ -161,3 +161,22 @@ fn markup_in_names_stays_text_in_the_report() {
         report.contains("&lt;script&gt;") && ["<script", "<img", "<b>"].iter().all(|markup| !report.contains(markup))
     );
 }
+
+#[test]
+fn a_collection_says_who_asked_what_and_what_was_refused() {
+    let collection = r#"{"grantmap_collection":1,"asked":"SHOW GRANTS ON CATALOG {}","workspace":"prod","collected_by":"ana@example.com","rights":["metastore admin"],"collected_at":"2027-01-03T08:00:00+01:00"}
+{"problem":"The grants of merger were refused.","covers":[{"kind":"catalog","name":"merger","topics":["catalog_grants"],"extent":"refused"}]}"#;
+    let script = "CREATE TABLE shop.gold.sales (x INT);";
+    let mut estate = Estate::of(vec![("grants.jsonl", collection.into()), ("a.sql", script.into())]);
+    let pack = estate.pack(&[], Naming::Real);
+    assert!(summary(&pack, "Collected by").starts_with("ana@example.com"));
+    assert!(summary(&pack, "With the rights of").starts_with("metastore admin"));
+    assert_eq!(summary(&pack, "Collected at"), "2027-01-03 07:00:00 UTC");
+    let rows = sheet(&pack, "Completeness");
+    let named = |name: &str| rows.iter().find(|row| row["name"] == name).unwrap();
+    assert_eq!(named("prod: SHOW GRANTS ON CATALOG {}")["detail"], "The grants of merger were refused.");
+    assert_eq!((named("grants.jsonl")["sha256"].len(), &*named("Catalog grants")["state"]), (64, "refused"));
+
+    let text = decoded(&estate.pack(&["shop"], Naming::Real).zip().unwrap());
+    assert!(text.contains("were refused") && !text.contains("merger"));
+}
