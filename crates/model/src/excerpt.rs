@@ -1,6 +1,6 @@
 //! A copy of part of a snapshot, for work that need not pay for all of it.
 
-use crate::{Object, ObjectId, Snapshot, SourceId, Strings, Sym, references::Visitor};
+use crate::{Object, ObjectId, Snapshot, Strings};
 
 /// How much of an object an excerpt holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,37 +44,11 @@ impl Snapshot {
             delegations: if with_people { self.delegations.clone() } else { Vec::new() },
             objects: objects.iter().map(copy).collect(),
         };
-        let known = vec![Sym::EMPTY; self.strings.count()];
-        let mut renumber = Renumber { from: &self.strings, to: Strings::default(), known, objects };
-        excerpt.visit(&mut renumber);
-        excerpt.strings = renumber.to;
+        excerpt.retell(&self.strings, |to, text| to.intern(text), |id| place(objects, id).unwrap_or_default());
         excerpt.into()
     }
 }
 
 fn place(objects: &[(ObjectId, Depth)], id: ObjectId) -> Option<ObjectId> {
     objects.binary_search_by_key(&id, |&(id, _)| id).ok().map(|at| ObjectId(at as u32))
-}
-
-struct Renumber<'a> {
-    from: &'a Strings,
-    to: Strings,
-    known: Vec<Sym>,
-    objects: &'a [(ObjectId, Depth)],
-}
-
-impl Visitor for Renumber<'_> {
-    fn sym(&mut self, sym: &mut Sym) {
-        let known = &mut self.known[sym.index()];
-        if known.is_empty() {
-            *known = self.to.intern(&self.from[*sym]);
-        }
-        *sym = *known;
-    }
-
-    fn object(&mut self, object: &mut ObjectId) {
-        *object = place(self.objects, *object).unwrap_or_default();
-    }
-
-    fn source(&mut self, _: &mut SourceId) {}
 }
