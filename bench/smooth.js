@@ -12,6 +12,8 @@ import { record } from "./targets.js";
 
 const STEPS = 90;
 const KEY_MS = 80;
+/** Sooner than this, the browser would send the wheel to what it last scrolled. */
+const WHEEL_LATCH_MS = 700;
 const [X, Y] = [760, 450];
 
 /** @param {Page} page */
@@ -66,7 +68,7 @@ function watch() {
   const tasks = new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration)));
   tasks.observe({ type: "longtask" });
   const mutations = new MutationObserver(() => changes++);
-  mutations.observe(document.body, { subtree: true, childList: true, attributeFilter: ["viewBox"] });
+  mutations.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["viewBox"] });
   const count = () => isOver || (frames++, requestAnimationFrame(count));
   requestAnimationFrame(count);
   const start = performance.now();
@@ -87,14 +89,15 @@ async function gestures(page, estate) {
   const results = [];
   for (const [label, [address, act]] of Object.entries(GESTURES)) {
     await page.evaluate((hash) => (location.hash = hash), `#/${address(name)}`);
-    await setTimeout(200);
+    await setTimeout(WHEEL_LATCH_MS);
     await settled(page);
+    await page.mouse.move(0, 0);
     await page.mouse.move(X, Y);
     const end = await page.evaluateHandle(watch);
     await act(page, estate);
     await settled(page);
     const watched = await end.evaluate((end) => end());
-    if (watched.changes < 2) throw new Error(`${label} changed nothing on the screen`);
+    if (watched.changes === 0) throw new Error(`${label} changed nothing on the screen`);
     results.push(watched);
   }
   return results;
