@@ -201,7 +201,7 @@ impl Engine {
                     (CoverageState::Partial, "a source holds only part, or may have been cut short".to_owned())
                 }
                 Some(Extent::Refused) => (CoverageState::Refused, "some or all of it could not be read".to_owned()),
-                None if self.is_cut() => (CoverageState::NotSupplied, "none for this scope".to_owned()),
+                None if self.is_cut() => (CoverageState::NotSupplied, "no input covers this scope".to_owned()),
                 None => (CoverageState::NotSupplied, String::new()),
             };
             items.push(item(title, Some(topic), state, is_deciding, detail));

@@ -108,23 +108,16 @@ impl Completeness {
 
     pub(crate) fn sheet<'a>(&'a self, snapshot: &'a Snapshot, coverage: &'a Coverage) -> Sheet<'a> {
         let plain = |about: &str, name: &str, state: String, detail: String| {
-            [
-                about.to_owned(),
-                name.to_owned(),
-                state,
-                String::new(),
-                String::new(),
-                String::new(),
-                String::new(),
-                detail,
-            ]
+            let mut row: [String; 8] = Default::default();
+            row[..4].clone_from_slice(&[about.to_owned(), name.to_owned(), state, detail]);
+            row
         };
         let collection =
             self.collection.iter().map(move |[label, value]| plain("collection", label, String::new(), value.clone()));
         let inputs = self.lines.iter().map(|InputLine { name, taken_for, rows, file, remarks }| {
             let [used, skipped] = rows.map(|rows| rows.map(|count| count.to_string())).unwrap_or_default();
             let (bytes, sha256) = file.as_ref().map(|it| (it.bytes.to_string(), it.sha256.clone())).unwrap_or_default();
-            ["input".to_owned(), name.clone(), taken_for.clone(), used, skipped, bytes, sha256, remarks.join(" ")]
+            ["input".to_owned(), name.clone(), taken_for.clone(), remarks.join(" "), sha256, used, skipped, bytes]
         });
         let coverage = coverage
             .items
@@ -136,7 +129,7 @@ impl Completeness {
         });
         let rows =
             collection.chain(inputs).chain(coverage).chain(disagreements).map(|row| row.map(Into::into).to_vec());
-        Sheet::new(&["about", "name", "state", "rows_used", "rows_skipped", "bytes", "sha256", "detail"], rows)
+        Sheet::new(&["about", "name", "state", "detail", "sha256", "rows_used", "rows_skipped", "bytes"], rows)
     }
 }
 
