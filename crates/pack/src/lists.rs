@@ -1,6 +1,6 @@
 //! The workbook's sheets after the summary.
 
-use grantmap_engine::{Answer, Engine, Filter, HeadCounts, Row, Sheet, ShiftFilter, Truth, findings::Account};
+use grantmap_engine::{Answer, Engine, Filter, HeadCounts, Sheet, ShiftFilter, Truth, findings::Account};
 use grantmap_review::{Concern, follow_up_sheet};
 
 use crate::{contents::Answers, summary::number};
@@ -109,15 +109,10 @@ fn decisions<'a>(answers: &'a Answers) -> Vec<List<'a>> {
                 "What was decided in the review, which is of another snapshot.",
                 review.decisions_sheet(),
             ),
-            list("Removals", "Each revocation as this snapshot shows it.", removals(answers)),
+            list("Removals", "Each revocation as this snapshot shows it.", follow_up_sheet(answers.follow_up.clone())),
         ],
         _ => vec![list("Decisions", "No review was given, so there are no decisions.", None)],
     }
-}
-
-fn removals<'a>(answers: &Answers) -> Sheet<'a> {
-    let Sheet { header, rows } = follow_up_sheet(answers.follow_up.clone());
-    Sheet::new(&header, rows.map(|row| -> Row<'a> { row }))
 }
 
 fn members(engine: &Engine) -> Sheet<'_> {

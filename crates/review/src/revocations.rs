@@ -95,7 +95,7 @@ impl Review {
     }
 }
 
-pub fn follow_up_sheet(all: Vec<FollowUp>) -> Sheet<'static> {
+pub fn follow_up_sheet<'a>(all: Vec<FollowUp>) -> Sheet<'a> {
     let rows = all.into_iter().map(|FollowUp { item, decision, remains }| {
         let example = remains.example.map(|it| {
             format!(
