@@ -30,7 +30,8 @@ pub struct Checking {
 /// Browsers number a second download as `q3.evidence (1).zip`.
 pub fn is_pack(files: &[Given]) -> bool {
     let is_zip = |name: String| name.ends_with(".zip") && name.contains(".evidence");
-    files.iter().any(|given| given.file.name() == file::MANIFEST || (files.len() == 1 && is_zip(given.file.name())))
+    let has = |name| files.iter().any(|given| given.file.name() == name);
+    (has(file::MANIFEST) && has(file::ABOUT)) || matches!(files, [only] if is_zip(only.file.name()))
 }
 
 impl Checking {

@@ -117,6 +117,11 @@ impl Reviews {
         self.shelf.read().headings()
     }
 
+    /// That of the open review.
+    pub fn heading(self) -> Option<Review> {
+        self.headings().into_iter().find(|review| self.open.read().as_ref() == Some(&review.started.id))
+    }
+
     /// Once the serving worker has been given the open review: whether it took it.
     pub fn readiness(self) -> Option<Result<(), Failure>> {
         let Handover { id, generation, outcome } = self.handed_over.get()?;

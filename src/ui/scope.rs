@@ -13,6 +13,10 @@ pub struct ScopeField {
 }
 
 impl ScopeField {
+    pub fn of(objects: Vec<String>) -> Self {
+        Self { added: RwSignal::new(objects), ..Self::default() }
+    }
+
     fn add(self) {
         let object = self.typed.get_untracked().trim().to_owned();
         self.added.update(|added| added.extend((!object.is_empty() && !added.contains(&object)).then_some(object)));

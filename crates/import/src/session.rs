@@ -134,6 +134,11 @@ impl<'a> Session<'a> {
                 .push((unused(&source.name, source.bytes, EMPTY), Some(Fault::foreign(EMPTY).in_file(&source.name))));
             return Ok(());
         };
+        // Its workbook would pass for exports, and nothing would have checked it.
+        if first.get("grantmap_pack").is_some() {
+            let advice = "Open its review.html, or check it on the Evidence page or with `grantmap verify`. To ask about its facts, load its snapshot.json.gz alone.";
+            return Err(Fault::new("It is part of an evidence pack.", advice));
+        }
         if documents::collected::is_heading(&first) {
             self.start_building();
             return self.workspaces.read(first, json, source, (&mut self.builder, &mut self.unsettled));

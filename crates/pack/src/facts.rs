@@ -22,7 +22,7 @@ pub struct About {
     pub grantmap_pack: u32,
     /// "Grantmap 0.1.0"
     pub made_with: String,
-    /// In RFC 3339 and UTC. Exceptions and dormancy are judged on its day.
+    /// In RFC 3339 and UTC.
     pub made_at: String,
     pub scope: Scope,
     /// Of the whole estate with its real names, which is what a sign-off names.
@@ -38,9 +38,9 @@ pub struct About {
 }
 
 impl About {
-    /// `YYYY-MM-DD`
+    /// The day on which leavers, exceptions and dormancy are judged: that stated for the collection, or else the pack's.
     pub fn day(&self) -> &str {
-        self.made_at.get(..10).unwrap_or_default()
+        self.statement.collected_at.get(..10).or(self.made_at.get(..10)).unwrap_or_default()
     }
 
     pub(crate) fn today(&self) -> Result<Date, Error> {

@@ -1,12 +1,16 @@
 //! The printable report: one HTML file with no script.
 
-use grantmap_engine::findings::{Finding, Rule};
+use grantmap_engine::{
+    Truth,
+    findings::{Finding, Rule},
+};
+use grantmap_review::Standing;
 use quick_xml::escape::escape;
 
 use crate::{
     InputLine,
     contents::Answers,
-    summary::{CHANGES, COLLECTION, COVER, FINDINGS, SIGN_OFF, Section, capital, number, sentence},
+    summary::{CHANGES, COLLECTION, COVER, FINDINGS, PEOPLE, SIGN_OFF, Section, capital, number, sentence},
 };
 
 /// Of a longer list, the report has the start and says so.
@@ -25,6 +29,7 @@ pub(crate) fn html(answers: &Answers, sections: &[Section]) -> String {
             COVER => return format!("<header class=\"cover\"><h1>Access review</h1><p>{name}</p>\n{lines}</header>\n"),
             COLLECTION => ("", coverage(answers) + &inputs(answers)),
             FINDINGS => ("", findings(answers)),
+            PEOPLE => ("", leavers(answers)),
             CHANGES => ("", causes(answers)),
             SIGN_OFF => (
                 "whole",
@@ -122,6 +127,20 @@ fn findings(answers: &Answers) -> String {
     table("By rule", &["Rule", "What to do", "#Open", "#Accepted"], by_rule, usize::MAX, "")
         + &table("Open, gravest first", &["Severity", "Finding"], open.into_iter().map(row), MOST_FINDINGS, "Findings")
         + &table("Accepted", &["Severity", "Finding"], accepted.into_iter().map(row), MOST_FINDINGS, "Findings")
+}
+
+fn leavers(answers: &Answers) -> String {
+    let concerns = &answers.staff.concerns;
+    let rows = concerns[..concerns.partition_point(|it| it.standing <= Standing::Unclear)].iter().map(|concern| {
+        let row = concern.row(answers.evidence.engine);
+        let last_day = if row.standing == Standing::Unclear { "Unclear" } else { &row.last_day };
+        let words = [last_day, Truth::from(row.principal.active).word(), row.used_after_last_day.word()];
+        cell("", &row.principal.name)
+            + &words.map(|word| cell("word", &capital(word))).concat()
+            + &[row.reads[0], row.reads[1], row.owns].map(count).concat()
+    });
+    let header = ["Account", "Last day", "Still active", "Used since", "#Can read", "#Might read", "#Owns"];
+    table("Leavers with access, by any route", &header, rows, MOST_FINDINGS, "Leavers")
 }
 
 fn causes(answers: &Answers) -> String {

@@ -73,6 +73,7 @@ pub(crate) fn sheet(sections: &[Section]) -> Sheet<'_> {
 pub(crate) const COVER: &str = "Pack";
 pub(crate) const COLLECTION: &str = "Completeness";
 pub(crate) const FINDINGS: &str = "Findings";
+pub(crate) const PEOPLE: &str = "People";
 pub(crate) const CHANGES: &str = "Changes";
 pub(crate) const SIGN_OFF: &str = "Sign-off";
 
@@ -92,7 +93,7 @@ pub(crate) fn sections(answers: &Answers, lists: &[Listed]) -> Vec<Section> {
         ("Method", answers.method()),
         (COLLECTION, answers.collection()),
         (FINDINGS, answers.findings()),
-        ("People", answers.people()),
+        (PEOPLE, answers.people()),
         (CHANGES, answers.changes()),
         ("Sheets of the workbook", lists.iter().map(list).collect()),
         (
@@ -110,17 +111,24 @@ impl Answers<'_> {
     }
 
     fn cover(&self) -> Vec<[String; 2]> {
-        let Evidence { about, engine, .. } = self.evidence;
-        vec![
-            line("Estate", self.estate_name()),
-            line(
-                "Scope",
-                if about.scope.is_everything() { "The whole estate".to_owned() } else { about.scope.to_string() },
-            ),
-            line("Facts as of", engine.snapshot().taken_at.as_deref().map_or("Not recorded".to_owned(), moment)),
-            line("Pack made", format!("{}, with {}", moment(&about.made_at), about.made_with)),
-            line("Snapshot SHA-256", &about.snapshot_sha256),
-        ]
+        let Evidence { about, engine, review, .. } = self.evidence;
+        let stated = Some(&about.statement.collected_at).filter(|time| !time.is_empty());
+        let as_of =
+            engine.snapshot().taken_at.as_deref().map(moment).or(stated.map(|time| moment(time) + ", as stated"));
+        let narrower = review.filter(|review| review.scope != about.scope);
+        let is_derived = !about.scope.is_everything() || about.has_pseudonyms;
+        let derived = "The hash is of the whole snapshot with real names, which the pack's maker keeps. The packed one \
+            is made from it, and its own hash is in the manifest.";
+        let lines = [
+            Some(line("Estate", self.estate_name())),
+            Some(line("Scope", about.scope.title())),
+            narrower.map(|review| line("Reviewed", format!("Only {}", review.scope))),
+            Some(line("Facts as of", as_of.unwrap_or("Not recorded".to_owned()))),
+            Some(line("Pack made", format!("{}, with {}", moment(&about.made_at), about.made_with))),
+            Some(line("Snapshot SHA-256", &about.snapshot_sha256)),
+            is_derived.then(|| line("Packed snapshot", derived)),
+        ];
+        lines.into_iter().flatten().collect()
     }
 
     fn scope(&self) -> Vec<[String; 2]> {
@@ -309,6 +317,7 @@ impl Answers<'_> {
                 "Review",
                 format!("{}, started by {} at {}", review.name, review.started.by, moment(&review.started.at)),
             ),
+            line("Objects reviewed", review.scope.title()),
             line("Items", tally(Status::ALL.iter().map(|status| (status.keyword(), count(status))))),
         ];
         if !self.follow_up.is_empty() {

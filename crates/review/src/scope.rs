@@ -34,6 +34,11 @@ impl Scope {
         self.0.is_empty()
     }
 
+    /// For the start of a line. Objects' names keep their case.
+    pub fn title(&self) -> String {
+        if self.is_everything() { "The whole estate".to_owned() } else { self.to_string() }
+    }
+
     /// Those that the snapshot has.
     pub fn ids(&self, engine: &Engine) -> Vec<ObjectId> {
         self.0.iter().filter_map(|key| engine.object_named(key)).collect()

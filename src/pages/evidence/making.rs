@@ -19,13 +19,18 @@ async fn download(estate: Estate, order: MakePack) -> Result<String, String> {
         untrack(|| estate.loaded()).map(|loaded| loaded.name.clone()).filter(|_| !order.pseudonyms).unwrap_or_default();
     let site = site::files().await.map_err(|error| browser::describe(&error))?;
     let zip = estate.ask_with(wire::PACK, &serde_json::to_string(&order).unwrap_or_default(), &site).await;
-    let file = files::named(&(file_stem(&name, "access") + ZIP_ENDING), &zip.map_err(|failure| failure.to_string())?);
+    let naming = if order.pseudonyms || untrack(|| estate.has_pseudonyms()) { "-pseudonyms" } else { "" };
+    let file =
+        files::named(&(file_stem(&name, "access") + naming + ZIP_ENDING), &zip.map_err(|failure| failure.to_string())?);
     file.and_then(|file| files::download(&file)).map_err(|error| browser::describe(&error))?;
     estate.ask_once(&ManifestHash).await.map_err(|failure| failure.to_string())
 }
 
 pub fn card(statement: RwSignal<Statement>) -> AnyView {
-    let (estate, reviews, scope) = (estate(), reviews(), ScopeField::default());
+    let (estate, reviews) = (estate(), reviews());
+    // A stored review's scope has real names in it.
+    let reviewed = untrack(|| reviews.heading().filter(|_| !estate.has_pseudonyms()));
+    let scope = ScopeField::of(reviewed.map(|review| review.scope.0).unwrap_or_default());
     let (pseudonyms, is_making, hash) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(None));
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();

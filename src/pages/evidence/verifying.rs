@@ -26,7 +26,7 @@ pub fn card() -> AnyView {
                 {ui::folder_picker("Choose a pack's folder", move |given| files.set(given))}
             </div>
             <input class="field" spellcheck="false" aria-label="The manifest's hash, as it was kept" placeholder="The manifest's hash, as it was kept (optional)"
-                prop:value=kept_hash on:change=move |event| kept_hash.set(event_target_value(&event)) />
+                prop:value=kept_hash on:input=move |event| kept_hash.set(event_target_value(&event)) />
             {result}
             <p class="muted">{WHAT_IT_PROVES.join(" ")}</p>
         </div>

@@ -15,7 +15,7 @@ use crate::{
     ui::{self, Icon, names, words},
 };
 
-const LIST: &str = ".reviewing [role=table]";
+pub const LIST: &str = ".reviewing [role=table]";
 
 type Items = Option<(Listing, Selection)>;
 

@@ -7,8 +7,13 @@ use grantmap_review::{ItemFilter, ItemRow};
 use grantmap_session::{Listing, ReviewExport, ReviewItems, Selection};
 use leptos::prelude::*;
 
-use super::{Open, deciding::Deciding, status_badge};
+use super::{
+    Open,
+    deciding::{Deciding, LIST},
+    status_badge,
+};
 use crate::{
+    browser,
     reviews::reviews,
     router::router,
     ui::{self, Cursor, List, names},
@@ -75,6 +80,11 @@ pub fn tab(open: Open) -> AnyView {
     let picking =
         Picking { listing, cursor: Cursor::default(), ticked: RwSignal::default(), is_all: RwSignal::default() };
     Effect::new(move || listing.with(|_| picking.clear()));
+    request_animation_frame(|| {
+        if document().active_element().is_none_or(|focused| matches!(&*focused.tag_name(), "BODY" | "MAIN")) {
+            browser::focus(LIST);
+        }
+    });
     let deciding = Deciding::new(open, picking);
     let list = List {
         label: "Items to review",

@@ -83,7 +83,7 @@ fn open() -> AnyView {
         let taken = review.snapshot.taken_at.as_deref().map(|time| format!(", as of {}", words::moment(time)));
         view! {
             <h1>{review.name.clone()}{profile.summary.sign_off.is_some().then(|| view! { <span class="badge allowed">{Icon::LOCK.view()}"Signed off"</span> })}</h1>
-            <p class="muted clip">{words::capital(&review.scope.to_string())}{taken}</p>
+            <p class="muted clip">{review.scope.title()}{taken}</p>
         }
         .into_any()
     });

@@ -18,7 +18,7 @@ pub fn tab(open: Open) -> AnyView {
 
 fn record(Summary { review, tally, sign_off, is_of_this_snapshot, .. }: &Summary) -> AnyView {
     let mut facts = vec![
-        ("Scope", words::capital(&review.scope.to_string())),
+        ("Scope", review.scope.title()),
         ("Started", format!("by {}, {}", review.started.by, words::moment(&review.started.at))),
         (
             "Snapshot",

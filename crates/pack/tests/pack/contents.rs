@@ -2,9 +2,10 @@ use std::collections::BTreeSet;
 
 use calamine::Reader;
 use grantmap_engine::{Action, Filter, Route, Verdict};
+use grantmap_import::{Input, Options, import};
 use grantmap_model::AttributeKey;
 use grantmap_pack::{Naming, file};
-use grantmap_review::Pseudonyms;
+use grantmap_review::{Pseudonyms, Scope};
 
 use crate::{Estate, bytes, checked, decoded, sheet, summary, workbook};
 
@@ -179,4 +180,17 @@ fn a_collection_says_who_asked_what_and_what_was_refused() {
 
     let text = decoded(&estate.pack(&["shop"], Naming::Real).zip().unwrap());
     assert!(text.contains("were refused") && !text.contains("merger"));
+}
+
+#[test]
+fn a_pack_says_what_was_reviewed_and_who_has_left_and_is_not_read_as_exports() {
+    let mut demo = Estate::demo();
+    demo.review = demo.review.unwrap().within(&Scope(vec!["shop.gold".to_owned()]));
+    let pack = demo.pack(&[], Naming::Real);
+    assert_eq!([summary(&pack, "Reviewed"), summary(&pack, "Objects reviewed")], ["Only shop.gold", "shop.gold"]);
+    let report = String::from_utf8_lossy(bytes(&pack, file::REPORT));
+    assert!(report.split_once("Leavers with access").unwrap().1.contains("owen.hughes@example.com"));
+
+    let refusal = import([Input::from_bytes("p.zip", pack.zip().unwrap())], &Options::default()).unwrap_err();
+    assert!(refusal.to_string().contains("part of an evidence pack"), "{refusal}");
 }
