@@ -110,8 +110,11 @@ fn is_snapshot(head: &[u8]) -> bool {
 /// All the bytes, for a format that cannot be streamed.
 fn hold(reader: &mut dyn Read) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
-    if reader.take(limits::HELD_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::HELD_BYTES {
-        return Err(Fault::too_large("A file of this format", limits::HELD_BYTES));
+    // In pieces, because each call to an unpacking reader first clears all the room that it is offered.
+    while reader.take(1 << 18).read_to_end(&mut bytes)? > 0 {
+        if bytes.len() as u64 > limits::HELD_BYTES {
+            return Err(Fault::too_large("A file of this format", limits::HELD_BYTES));
+        }
     }
     Ok(bytes)
 }
