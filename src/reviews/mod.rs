@@ -91,6 +91,15 @@ impl Reviews {
                 reviews.import(files);
             }
         });
+        // An evidence pack takes in the open review, so it must not stay open over an unrelated estate.
+        Effect::new(move |was_demo: Option<Option<bool>>| {
+            let is_demo = estate.loaded().map(|loaded| loaded.is_demo);
+            let is_follow_up = estate.earlier.is_loading.get_untracked();
+            if was_demo.flatten().is_some_and(|was_demo| Some(was_demo) != is_demo) && !is_follow_up {
+                reviews.open.set(None);
+            }
+            is_demo
+        });
         let on_news = Closure::<dyn Fn()>::new(move || reviews.refresh()).into_js_value();
         reviews
             .channel

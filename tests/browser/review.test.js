@@ -163,3 +163,11 @@ task("a roster dropped on the demo replaces its roster, and exports replace the 
   await load(page, [estate]);
   await page.getByText("9 files").waitFor();
 });
+
+task("a review does not stay open over another estate, where it would go into a pack", async (page) => {
+  await openDemo(page);
+  await startReview(page);
+  await load(page, [estate]);
+  await visit(page, "evidence");
+  await page.getByRole("link", { name: "no review" }).waitFor();
+});

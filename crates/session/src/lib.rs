@@ -26,9 +26,9 @@ mod storage;
 mod what_if;
 pub mod wire;
 
-use std::{cell::RefCell, io};
+use std::{cell::RefCell, collections::HashMap, io};
 
-use grantmap_engine::{Engine, LookupError, Matrix, WhatIf, WhatIfError, WidestSearch};
+use grantmap_engine::{Action, Engine, LookupError, Matrix, PrincipalId, Tally, WhatIf, WhatIfError, WidestSearch};
 use grantmap_import::{Question, Roster};
 use grantmap_model::ObjectId;
 use grantmap_review::Pseudonyms;
@@ -57,6 +57,8 @@ pub struct Session {
     /// The last SQL that was tried, and what came of it.
     tried: Option<(String, WhatIf)>,
     widest: Option<WidestSearch>,
+    /// So that scrolling a list of principals works out only the rows that are new.
+    reaches: HashMap<PrincipalId, Vec<(Action, Tally)>>,
     /// The last text that objects were filtered by, and those that fit it.
     found_objects: Option<(String, Vec<ObjectId>)>,
 }

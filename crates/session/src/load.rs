@@ -113,6 +113,7 @@ impl Session {
                 earlier: None,
                 tried: None,
                 widest: None,
+                reaches: Default::default(),
                 found_objects: None,
             },
             loaded,

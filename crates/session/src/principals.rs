@@ -18,7 +18,7 @@ pub struct PrincipalFacts {
     pub reach: Vec<(Action, Tally)>,
 }
 
-fn facts(engine: &Engine, id: PrincipalId) -> PrincipalFacts {
+fn facts(Session { engine, reaches, .. }: &mut Session, id: PrincipalId) -> PrincipalFacts {
     let principal = engine.principal(id);
     PrincipalFacts {
         principal: engine.principal_ref(id),
@@ -26,7 +26,7 @@ fn facts(engine: &Engine, id: PrincipalId) -> PrincipalFacts {
         account_admin: principal.account_admin,
         from_provider: principal.from_provider,
         source: principal.origin.map(|origin| engine.snapshot().describe(origin)),
-        reach: engine.reach_tallies(id),
+        reach: reaches.entry(id).or_insert_with(|| engine.reach_tallies(id)).clone(),
     }
 }
 
@@ -40,8 +40,10 @@ pub struct Principals {
 impl Answer for Principals {
     type Reply = Paged<PrincipalFacts>;
 
-    fn answer(self, Session { engine, .. }: &mut Session) -> Result<Self::Reply, Refusal> {
-        Ok(self.span.page(&engine.principals_matching(&self.text, self.kind.as_slice()), |&id| facts(engine, id)))
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        Ok(self
+            .span
+            .page(&session.engine.principals_matching(&self.text, self.kind.as_slice()), |&id| facts(session, id)))
     }
 }
 
@@ -53,8 +55,8 @@ pub struct AboutPrincipal {
 impl Answer for AboutPrincipal {
     type Reply = PrincipalFacts;
 
-    fn answer(self, Session { engine, .. }: &mut Session) -> Result<Self::Reply, Refusal> {
-        Ok(facts(engine, engine.find_principal(&self.name)?))
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        Ok(facts(session, session.engine.find_principal(&self.name)?))
     }
 }
 
