@@ -1,4 +1,6 @@
 //! Writes a workbook as its rows come, so that it needs memory only for their distinct texts.
+//!
+//! `rust_xlsxwriter` takes as long for three fifths of a usual estate's cells as the whole pack may.
 
 use std::{
     borrow::Cow,
