@@ -74,7 +74,7 @@ export async function changes(estate, runs) {
   const labels = ["Load", ...Object.keys(whatIfs), "Load an earlier snapshot, and compare"];
   const figures = labels.map((_, row) => [0, 1].map((column) => median(results.map((rows) => rows[row][column]))));
   const [[load], [both]] = [figures[0], figures[figures.length - 1]];
-  record("diff", estate, both - load, 2 * load);
+  record("diff", estate, both, 2 * load);
   const rows = figures.map(([time, memory], at) => [
     labels[at],
     duration(time),

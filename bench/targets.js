@@ -25,7 +25,7 @@ const RACES = [
   ["command", "Command's load and one answer, against DuckDB", duration, 2, 4],
   ["Snapshot", "Reopening a snapshot, against its CSV import", duration, 1, 3],
   ["Snapshot, gzipped", "Reopening a gzipped one", duration, 1, 3],
-  ["diff", "Comparing two snapshots, against loading them", duration, 1, 2],
+  ["diff", "Loading an earlier snapshot and comparing, against two loads", duration, 1, 2],
   ["packCommand", "Evidence pack by the command, against five loads", duration, 1, 2],
   ["packPage", "Evidence pack in the page, against five loads", duration, 1, 2],
 ];

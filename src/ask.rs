@@ -44,6 +44,25 @@ impl<T: Send + Sync + 'static> Answer<T> {
 
 /// Asks whenever the request or the estate changes. `None` asks nothing and clears the answer.
 pub fn ask<R: Request>(request: impl Fn() -> Option<R> + Send + Sync + 'static) -> Answer<R::Reply> {
+    answer(request, Overtaken::Dropped)
+}
+
+/// For a list that scrolls: where replies come slower than the wheel turns, it would stand still if they were dropped.
+pub fn ask_while_moving<R: Request>(request: impl Fn() -> Option<R> + Send + Sync + 'static) -> Answer<R::Reply> {
+    answer(request, Overtaken::Shown)
+}
+
+/// What becomes of a reply whose request has changed meanwhile.
+#[derive(Clone, Copy, PartialEq)]
+enum Overtaken {
+    Dropped,
+    Shown,
+}
+
+fn answer<R: Request>(
+    request: impl Fn() -> Option<R> + Send + Sync + 'static,
+    overtaken: Overtaken,
+) -> Answer<R::Reply> {
     let reply = RwSignal::new(None);
     let json = Box::new(move || serde_json::to_string(&request()?).ok());
     let receive = Rc::new(move |json: Option<Result<String, Failure>>| {
@@ -52,7 +71,7 @@ pub fn ask<R: Request>(request: impl Fn() -> Option<R> + Send + Sync + 'static) 
         reply.try_set(parsed);
         is_final
     });
-    Answer { reply, is_busy: converse(R::NAME, json, receive) }
+    Answer { reply, is_busy: converse(R::NAME, json, receive, overtaken) }
 }
 
 pub fn parse<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, Failure> {
@@ -63,11 +82,12 @@ pub fn parse<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, Failure> {
 
 type Receive = Rc<dyn Fn(Option<Result<String, Failure>>) -> bool>;
 
-/// Keeps one request under way at most: fast typing or scrolling builds no queue, and an overtaken reply is dropped.
+/// Keeps one request under way at most: fast typing or scrolling builds no queue.
 fn converse(
     name: &'static str,
     json: Box<dyn Fn() -> Option<String> + Send + Sync>,
     receive: Receive,
+    overtaken: Overtaken,
 ) -> RwSignal<bool> {
     let estate = estate();
     let wanted = Memo::new(move |_| Some((estate.generation(), json()?)));
@@ -88,10 +108,15 @@ fn converse(
                     }
                     None => None,
                 };
-                let is_current = wanted.try_get_untracked() == Some(asked);
-                // After a cancelled request comes a new estate, which asks again.
-                if is_current && (reply == Some(Err(Failure::Cancelled)) || receive(reply)) {
-                    break;
+                let Some(now) = wanted.try_get_untracked() else { break };
+                let is_same_estate = now.as_ref().map(|it| it.0) == asked.as_ref().map(|it| it.0);
+                if now == asked {
+                    // After a cancelled request comes a new estate, which asks again.
+                    if reply == Some(Err(Failure::Cancelled)) || receive(reply) {
+                        break;
+                    }
+                } else if overtaken == Overtaken::Shown && is_same_estate && matches!(reply, Some(Ok(_))) {
+                    receive(reply);
                 }
             }
             is_asking.set(false);

@@ -4,7 +4,7 @@ use grantmap_session::{Paged, Request, Span};
 use leptos::{ev, prelude::*};
 
 use super::{Axis, scroller, words};
-use crate::ask::ask;
+use crate::ask::ask_while_moving;
 
 const ROW_PX: f64 = 34.0;
 
@@ -80,7 +80,7 @@ impl List {
         cells: impl Fn(&T) -> Vec<AnyView> + Send + Sync + 'static,
     ) -> AnyView {
         let span = rows.span();
-        let answer = ask(move || span.get().map(request));
+        let answer = ask_while_moving(move || span.get().map(request));
         Effect::new(move || rows.count.set(answer.get().map_or(0, |page| page.total)));
         let screenful = move || match answer.failure() {
             Some(failure) => Some(Err(failure.to_string())),
