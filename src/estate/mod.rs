@@ -160,8 +160,7 @@ impl Estate {
         if loaded.questions > 0 {
             self.router.go(Address::to("import"));
         } else if !was_empty {
-            self.notices
-                .done(&format!("Loaded {}.", crate::ui::words::counted(loaded.sources as u64, ["source", "sources"])));
+            self.notices.done(&format!("Loaded {}.", crate::ui::words::counted(loaded.sources, "source")));
         } else if untrack(|| self.router.address().page.is_empty()) {
             self.router.replace(Address::to("matrix"));
         }

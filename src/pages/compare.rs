@@ -68,6 +68,6 @@ fn summary(compared: &Compared) -> AnyView {
         };
         view! { <p>"Only "{names::inline_principal(principal)}" is in: "{names::joined(&groups.items, ", ")}{rest}</p> }
     };
-    let alike = format!("{} the same for both.", words::counted(compared.alike, ["answer is", "answers are"]));
+    let alike = format!("{} the same for both.", words::counted_as(compared.alike, ["answer is", "answers are"]));
     view! { <div>{compared.sides.iter().map(side).collect_view()}<p class="muted">{alike}</p></div> }.into_any()
 }

@@ -104,14 +104,15 @@ fn files(imports: &ImportsReply) -> AnyView {
         </table>
         {ui::pager(sources, Imports::ROWS)}
     };
-    ui::card("Files", words::number(sources.total as u64), table.into_any())
+    ui::card("Files", words::number(sources.total), table.into_any())
 }
 
 fn file(source: &Source) -> AnyView {
     let estate = estate();
-    let skipped = source.skipped.iter().map(|it| {
-        format!("{} skipped, first at row {}: {}", words::counted(it.rows, ["row", "rows"]), it.first_row, it.reason)
-    });
+    let skipped = source
+        .skipped
+        .iter()
+        .map(|it| format!("{} skipped, first at row {}: {}", words::counted(it.rows, "row"), it.first_row, it.reason));
     let remarks = skipped.chain(source.notes.iter().cloned()).map(|remark| view! { <p>{remark}</p> }).collect_view();
     let name = source.name.clone();
     let is_removable = estate.inputs().files.iter().any(|given| given.path == name);
@@ -126,7 +127,7 @@ fn file(source: &Source) -> AnyView {
             <td>{source.name.clone()}<span class="source">{encoding.trim_start_matches(", ").to_owned()}</span></td>
             <td class:muted=source.recipe == NOT_USED>{words::capital(&source.recipe)}</td>
             <td class="number">{words::number(source.rows_used)}</td>
-            <td class="number">{words::number(source.skipped.iter().map(|it| it.rows).sum())}</td>
+            <td class="number">{words::number(source.skipped.iter().map(|it| it.rows).sum::<u64>())}</td>
             <td class="muted">{remarks}</td>
             <td>{is_removable.then(|| ui::icon_button(Icon::CLOSE, format!("Remove {}", source.name), remove))}</td>
         </tr>

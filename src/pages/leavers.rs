@@ -87,7 +87,7 @@ fn remarks(rosters: &[Source], counts: &RosterCounts) -> AnyView {
         format!(
             "{}: {}{}. ",
             source.name,
-            words::counted(source.rows_used, ["person", "people"]),
+            words::counted_as(source.rows_used, ["person", "people"]),
             skipped.collect::<String>()
         )
     };
@@ -99,7 +99,7 @@ fn remarks(rosters: &[Source], counts: &RosterCounts) -> AnyView {
             ui::button(Icon::CHANGES, "Read them the other way", move || order.set(Some(other))),
         )
     });
-    let cleared = words::counted(counts.cleared, ["other leaver has", "other leavers have"]);
+    let cleared = words::counted_as(counts.cleared, ["other leaver has", "other leavers have"]);
     view! { <div class="toolbar"><p class="muted">{rosters.iter().map(file).collect::<String>()}{(counts.cleared > 0).then(|| format!("{cleared} nothing left."))}</p>{dates}</div> }.into_any()
 }
 
@@ -155,7 +155,7 @@ fn cells(row: &ConcernRow) -> Vec<AnyView> {
         or_dash(&row.last_day),
         (or_dash(&row.last_use), after).into_any(),
         ui::text(reads),
-        ui::text(words::number(row.holds.into())),
+        ui::text(words::number(row.holds)),
         row.first_owned.as_ref().map_or_else(|| or_dash(""), |object| (names::object(object), more).into_any()),
     ]
 }

@@ -44,7 +44,7 @@ fn figures(counts: &Counts) -> AnyView {
 fn rankings(widest: &Widest) -> AnyView {
     let people = widest.principals.iter().map(|(principal, count)| (names::principal(principal), *count)).collect();
     let objects = widest.objects.iter().map(|(object, count)| (names::object(object), *count)).collect();
-    let of_objects = format!("of {}", words::counted(widest.object_count, ["object", "objects"]));
+    let of_objects = format!("of {}", words::counted(widest.object_count, "object"));
     let of_people = format!("of {} users and service principals", words::number(widest.principal_count));
     view! {
         <div class="pair">

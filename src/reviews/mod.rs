@@ -276,7 +276,7 @@ impl Reviews {
         self.save();
         self.open.set(Some(review.started.id));
         if !self.estate.is_read_only() {
-            let added = words::counted(review.entries.len() as u64, ["new entry", "new entries"]);
+            let added = words::counted_as(review.entries.len(), ["new entry", "new entries"]);
             self.estate.notices.done(&format!("The review is open, with {added}."));
         }
     }

@@ -54,7 +54,7 @@ fn problems(rejected: Arc<Rejected>, mapped: RwSignal<Option<Problem>>) -> AnyVi
     let files: Vec<String> = rejected.problems.iter().map(|it| it.file.clone()).filter(|it| !it.is_empty()).collect();
     let title = match files.len() {
         0 => "Nothing could be read".to_owned(),
-        count => format!("{} could not be read", words::counted(count as u64, ["file", "files"])),
+        count => format!("{} could not be read", words::counted(count, "file")),
     };
     let has_others = !files.is_empty()
         && estate

@@ -29,11 +29,7 @@ pub fn top_bar(is_loaded: Memo<bool>) -> AnyView {
 }
 
 fn status(loaded: &Loaded) -> AnyView {
-    let name = if loaded.name.is_empty() {
-        words::counted(loaded.sources as u64, ["file", "files"])
-    } else {
-        loaded.name.clone()
-    };
+    let name = if loaded.name.is_empty() { words::counted(loaded.sources, "file") } else { loaded.name.clone() };
     let (estate, coverage) = (estate(), &loaded.coverage);
     let present = coverage.items.iter().filter(|item| item.state == CoverageState::Loaded).count();
     let badge = match coverage.gaps().count() {
@@ -41,10 +37,7 @@ fn status(loaded: &Loaded) -> AnyView {
             Some(Verdict::Allowed),
             format!("Coverage: {present} of {} inputs", coverage.items.len()),
         ),
-        gaps => verdicts::labelled(
-            Some(Verdict::Unknown),
-            format!("Coverage: {}", words::counted(gaps as u64, ["gap", "gaps"])),
-        ),
+        gaps => verdicts::labelled(Some(Verdict::Unknown), format!("Coverage: {}", words::counted(gaps, "gap"))),
     };
     let open = if estate.is_read_only() { 0 } else { (loaded.questions + loaded.disagreements) as u64 };
     let last = match &loaded.pack {

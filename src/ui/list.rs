@@ -128,7 +128,7 @@ impl List {
         };
         let total = move || match rows.count.get() {
             0 if is_busy.get() => "Loading…".to_owned(),
-            count => words::counted(count as u64, noun),
+            count => words::counted_as(count, noun),
         };
         let table = view! {
             <div

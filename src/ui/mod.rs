@@ -9,9 +9,9 @@ mod scope;
 mod scroller;
 mod take_away;
 pub mod verdicts;
-pub mod words;
 
 pub use controls::{button, choice, file_picker, filter, folder_picker, icon_button, link_button, pager, switch, tabs};
+pub use grantmap_engine::words;
 pub use icon::Icon;
 use leptos::prelude::*;
 pub use list::{Cursor, List};

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Engine,
-    phrase::counted,
     setting::{Circumstance, circumstances},
+    words::counted,
 };
 
 keywords! {
@@ -132,7 +132,7 @@ impl Engine {
     /// It reads every object, so keep the result.
     pub fn coverage(&self) -> Coverage {
         let mut grants = [Shortfall::default(); GRANTS.len()];
-        let (mut owners_missing, mut bindings_missing, mut views) = (0, 0, 0);
+        let (mut owners_missing, mut bindings_missing, mut views) = (0_usize, 0_usize, 0);
         let mut claims: Vec<(Topic, Extent, SourceId)> = Vec::new();
         for id in self.snapshot.object_ids() {
             let shape = self.settings.of(id).shape;

@@ -2,7 +2,7 @@
 
 use grantmap_model::{ObjectId, ObjectKind};
 
-use crate::{Action, Engine, Outcome, Route, Sheet, Verdict, evaluate::Sweep, graph::Relation, phrase::counted};
+use crate::{Action, Engine, Outcome, Route, Sheet, Verdict, evaluate::Sweep, graph::Relation, words::counted};
 
 const HEADER: [&str; 7] = ["object", "can_read", "can_write", "can_execute", "unknown", "blocked", "other_routes"];
 const ACTIONS: [Action; 3] = [Action::Read, Action::Write, Action::Execute];

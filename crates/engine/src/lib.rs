@@ -58,6 +58,7 @@ mod storage;
 mod truth;
 mod views;
 mod what_if;
+pub mod words;
 
 use std::sync::OnceLock;
 

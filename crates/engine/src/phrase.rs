@@ -73,15 +73,3 @@ impl fmt::Display for Phrase {
         })
     }
 }
-
-/// "1,204"
-pub(crate) fn number(count: usize) -> String {
-    let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
-
-/// "1 table", "1,204 tables"
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
-}

@@ -6,7 +6,7 @@ use grantmap_model::{AttributeKey, Grant, ObjectId};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Engine, Filter, ObjectRef, Outcome, Page, PrincipalId, PrincipalRef, PrincipalType, Tally,
+    Action, Engine, Filter, ObjectRef, Outcome, Page, PrincipalId, PrincipalRef, PrincipalType,
     answer::allows,
     directory::Realm,
     export::basis_note,

@@ -1,9 +1,11 @@
 //! The workbook's sheets after the summary.
 
-use grantmap_engine::{Answer, Engine, Filter, HeadCounts, Sheet, ShiftFilter, Truth, findings::Account};
+use grantmap_engine::{
+    Answer, Engine, Filter, HeadCounts, Sheet, ShiftFilter, Truth, findings::Account, words::number,
+};
 use grantmap_review::{Concern, follow_up_sheet};
 
-use crate::{contents::Answers, summary::number};
+use crate::contents::Answers;
 
 /// Past this many answers, a list is rolled up. A whole estate has tens of millions.
 const MOST_LISTED: u64 = 200_000;

@@ -7,10 +7,12 @@ use grantmap_engine::{
 use grantmap_review::Standing;
 use quick_xml::escape::escape;
 
+use grantmap_engine::words::{capital, number, sentence};
+
 use crate::{
     InputLine,
     contents::Answers,
-    summary::{CHANGES, COLLECTION, COVER, FINDINGS, PEOPLE, SIGN_OFF, Section, capital, number, sentence},
+    summary::{CHANGES, COLLECTION, COVER, FINDINGS, PEOPLE, SIGN_OFF, Section},
 };
 
 /// Of a longer list, the report has the start and says so.

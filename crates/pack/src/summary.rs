@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use grantmap_engine::{
     CoverageState, PrincipalType, Sheet, ShiftKind,
     findings::{Role, Severity},
+    words::{capital, counted, number, sentence},
 };
 use grantmap_model::{ObjectId, ObjectKind};
 use grantmap_review::{Standing, Status};
@@ -28,28 +29,6 @@ pub(crate) struct Section {
     pub title: &'static str,
     /// A label and a value each.
     pub lines: Vec<[String; 2]>,
-}
-
-/// `1,234,567`
-pub(crate) fn number(value: u64) -> String {
-    match value {
-        0..1000 => value.to_string(),
-        _ => format!("{},{:03}", number(value / 1000), value % 1000),
-    }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
-}
-
-/// `Service principal`, from `service_principal`.
-pub(crate) fn sentence(keyword: &str) -> String {
-    capital(&keyword.replace('_', " "))
-}
-
-pub(crate) fn capital(words: &str) -> String {
-    let mut chars = words.chars();
-    chars.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(chars).collect()
 }
 
 fn line(label: &str, value: impl Into<String>) -> [String; 2] {
@@ -180,7 +159,7 @@ impl Answers<'_> {
         exclusions.extend((about.rules_narrowed > 0).then(|| {
             format!(
                 "What is outside the scope was not checked for {} of the policy.",
-                counted(about.rules_narrowed as u64, "rule")
+                counted(about.rules_narrowed, "rule")
             )
         }));
         vec![
@@ -230,7 +209,7 @@ impl Answers<'_> {
 
     fn collection(&self) -> Vec<[String; 2]> {
         let (coverage, [used, skipped]) = (&self.coverage, self.completeness.rows());
-        let files = counted(self.evidence.about.inputs.len() as u64, "file");
+        let files = counted(self.evidence.about.inputs.len(), "file");
         let gaps: Vec<_> = coverage.gaps().map(|gap| format!("{}: {}.", gap.title, gap.detail)).collect();
         let lacking = coverage.items.iter().filter(|it| !it.decides_verdicts && it.state != CoverageState::Loaded);
         let lacking: Vec<_> = lacking.map(|it| it.title.to_lowercase()).collect();
@@ -238,7 +217,7 @@ impl Answers<'_> {
         let rest = [
             line("Inputs", format!("{files}; {} used, {} skipped", counted(used, "row"), number(skipped))),
             line("Gaps that leave answers unknown", or_none(gaps.join(" "))),
-            line("Other inputs not loaded in full", or_none(sentence(&lacking.join(", ")))),
+            line("Other inputs not loaded in full", or_none(capital(&lacking.join(", ").replace('_', " ")))),
             line("Disagreements between inputs", number(self.evidence.engine.snapshot().disagreements.len() as u64)),
         ];
         self.completeness.collection.iter().cloned().chain(rest).collect()

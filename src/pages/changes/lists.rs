@@ -56,8 +56,8 @@ pub fn figures(summary: &DiffSummary) -> AnyView {
         };
         view! {
             <a class=effect.keyword() href=move || access_address(effect, None).to_string()>
-                <strong>{words::counted(spread.principals, PRINCIPALS)}</strong>
-                {format!("{label} · {}", words::counted(spread.rows, ANSWERS))}
+                <strong>{words::counted_as(spread.principals, PRINCIPALS)}</strong>
+                {format!("{label} · {}", words::counted_as(spread.rows, ANSWERS))}
             </a>
         }
     };
@@ -90,8 +90,11 @@ pub fn causes(states: Signal<States>) -> AnyView {
         let link = |&effect: &ShiftKind| {
             let spread = cause.impact.of(effect);
             let badge = effect_badge(effect, format!("{} {effect}", words::number(spread.principals)));
-            let title =
-                format!("{}, {}", words::counted(spread.principals, PRINCIPALS), words::counted(spread.rows, ANSWERS));
+            let title = format!(
+                "{}, {}",
+                words::counted_as(spread.principals, PRINCIPALS),
+                words::counted_as(spread.rows, ANSWERS)
+            );
             (spread.rows > 0)
                 .then(|| view! { <a href=access_address(effect, Some(cause.id)).to_string() title=title>{badge}</a> })
         };

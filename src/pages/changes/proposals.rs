@@ -61,9 +61,9 @@ fn choice(proposal: &Proposal, sql: Memo<String>) -> AnyView {
     };
     let others = match proposal.others {
         0 => "Nobody else is affected".to_owned(),
-        count => words::counted(count, ["other principal is affected", "other principals are affected"]),
+        count => words::counted_as(count, ["other principal is affected", "other principals are affected"]),
     };
-    let answers = words::counted(proposal.impact.rows(), ["answer changes", "answers change"]);
+    let answers = words::counted_as(proposal.impact.rows(), ["answer changes", "answers change"]);
     view! {
         <li>
             <a class="card" href=href aria-current=(*sql.read() == own).then_some("true")>

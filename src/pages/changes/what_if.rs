@@ -91,7 +91,7 @@ fn result(tried: Answer<Tried>, sql: Memo<String>) -> AnyView {
 }
 
 fn named(effect: ShiftKind, who: &Paged<PrincipalRef>) -> AnyView {
-    let count = words::counted(who.total as u64, ["principal", "principals"]);
+    let count = words::counted(who.total, "principal");
     let label = format!("{count} would {}", if effect == ShiftKind::Gained { "gain" } else { "lose" });
     let rest = (who.total > who.items.len())
         .then(|| format!(" and {} more", words::number((who.total - who.items.len()) as u64)));

@@ -64,7 +64,7 @@ pub fn form(connection: Connection, surveys: Arc<Vec<Survey>>) -> AnyView {
             <fieldset disabled=move || *connection.run.read() == Run::Running>
                 <div class="pair">
                     {ui::card("What to include", "", parts.into_any())}
-                    {ui::card("Catalogs", words::number(count as u64), catalogs.into_any())}
+                    {ui::card("Catalogs", words::number(count), catalogs.into_any())}
                 </div>
                 {ui::card("SQL warehouse", "", warehouse)}
             </fieldset>

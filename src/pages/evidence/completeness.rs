@@ -76,5 +76,5 @@ fn inputs(profile: &InputsProfile) -> AnyView {
         </table>
         {ui::pager(&profile.lines, ROWS)}
     };
-    ui::card("Inputs", words::number(profile.lines.total as u64), table.into_any())
+    ui::card("Inputs", words::number(profile.lines.total), table.into_any())
 }

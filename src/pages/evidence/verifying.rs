@@ -46,11 +46,7 @@ fn verdict(verification: &Verification) -> AnyView {
     let (failed, passed): (Vec<_>, Vec<_>) = verification.checks.iter().partition(|check| check.problem.is_some());
     let (class, icon, words) = match failed.len() {
         0 => ("callout allowed", Icon::CHECK, "The pack passed every check.".to_owned()),
-        count => (
-            "callout blocked",
-            Icon::WARNING,
-            format!("The pack failed {}.", words::counted(count as u64, ["check", "checks"])),
-        ),
+        count => ("callout blocked", Icon::WARNING, format!("The pack failed {}.", words::counted(count, "check"))),
     };
     let hash = verification
         .manifest_sha256
@@ -60,7 +56,7 @@ fn verdict(verification: &Verification) -> AnyView {
         <div class=class role="status">{icon.view()}<div><strong>{words}</strong>{hash}</div></div>
         {(!failed.is_empty()).then(|| view! { <ul class="checks">{failed.into_iter().map(line).collect_view()}</ul> })}
         <details>
-            <summary>{words::counted(passed.len() as u64, ["check", "checks"])}" passed"</summary>
+            <summary>{words::counted(passed.len(), "check")}" passed"</summary>
             <ul class="checks">{passed.into_iter().map(line).collect_view()}</ul>
         </details>
     }

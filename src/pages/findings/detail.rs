@@ -58,7 +58,7 @@ pub fn detail() -> AnyView {
 fn reach(row: &FindingRow) -> AnyView {
     let counts = [(row.people, ["account", "accounts"]), (row.objects, ["object", "objects"])];
     let counts = counts.into_iter().filter(|&(count, _)| count > 0);
-    let counts: Vec<_> = counts.map(|(count, noun)| words::counted(count.into(), noun)).collect();
+    let counts: Vec<_> = counts.map(|(count, noun)| words::counted_as(count, noun)).collect();
     let explain = row.principal.as_ref().zip(row.object.as_ref()).map(|(principal, object)| {
         let address = names::explaining(router().address().with("finding", ""), principal, object, Action::Read);
         names::inline(address, "Explain this access")
@@ -78,8 +78,8 @@ fn acceptance(Acceptance { reason, approved_by, expires }: &Acceptance) -> AnyVi
 
 fn evidence(found: &FindingDetail) -> AnyView {
     let fact = |fact: &Evidence| view! { <li><p>{names::phrase(&fact.text)}</p><span class="source">{fact.source.clone()}</span></li> };
-    let more = (found.more > 0)
-        .then(|| view! { <li class="muted">{format!("and {} more", words::number(found.more as u64))}</li> });
+    let more =
+        (found.more > 0).then(|| view! { <li class="muted">{format!("and {} more", words::number(found.more))}</li> });
     (!found.evidence.is_empty())
         .then(|| view! { <h3>"Evidence"</h3><ul class="evidence">{found.evidence.iter().map(fact).collect_view()}{more}</ul> })
         .into_any()

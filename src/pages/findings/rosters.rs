@@ -45,11 +45,11 @@ fn role_cells(row: &PrivilegedRow) -> Vec<AnyView> {
         Role::AccountAdmin => ui::muted("The account"),
         Role::WorkspaceAdmin => ui::muted("The workspace"),
         _ => {
-            let more = (more > 0).then(|| ui::badge(format!("and {} more", words::number(more as u64))));
+            let more = (more > 0).then(|| ui::badge(format!("and {} more", words::number(more))));
             (row.objects.items.iter().map(names::object).collect_view(), more).into_any()
         }
     };
-    let people = if row.principal.members_known { words::number(row.people.into()) } else { "Unknown".to_owned() };
+    let people = if row.principal.members_known { words::number(row.people) } else { "Unknown".to_owned() };
     vec![ui::text(role), names::principal(&row.principal), ui::muted(people), places]
 }
 

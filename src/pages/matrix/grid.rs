@@ -90,8 +90,7 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
     let size = move || {
         shown.read().as_ref()?;
         let [rows, columns] = [rows, columns].map(|axis| axis.count.get() as u64);
-        let (rows, columns) =
-            (words::counted(rows, ["principal", "principals"]), words::counted(columns, ["column", "columns"]));
+        let (rows, columns) = (words::counted(rows, "principal"), words::counted(columns, "column"));
         Some(format!("{rows}, {columns}"))
     };
     view! {

@@ -54,9 +54,7 @@ fn column(place: Place, column: &MatrixColumn, highlights: &Highlights) -> AnyVi
             view! { <a class="label" tabindex="-1" href=href>{names::breakable(&object.short_name)}</a> }.into_any()
         }
         Some(false) => view! { <span class="label">{names::breakable(&object.short_name)}</span> }.into_any(),
-        Some(true) => {
-            view! { <span class="label muted">{format!("All {}", words::number((*covers).into()))}</span> }.into_any()
-        }
+        Some(true) => view! { <span class="label muted">{format!("All {}", words::number(*covers))}</span> }.into_any(),
     };
     let icon = match open {
         None => Some(names::object_icon(object)),

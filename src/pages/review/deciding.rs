@@ -144,7 +144,7 @@ impl Deciding {
         let about = ui::live(move || {
             match (picking.is_all.get(), picking.ticked.read().len(), item.get()) {
             (true, ..) => view! { <p><strong>"Every listed item is picked."</strong>" A decision goes to those that have none yet."</p> }.into_any(),
-            (_, count @ 1.., _) => view! { <p><strong>{words::counted(count as u64, ["item is picked.", "items are picked."])}</strong></p> }.into_any(),
+            (_, count @ 1.., _) => view! { <p><strong>{words::counted_as(count, ["item is picked.", "items are picked."])}</strong></p> }.into_any(),
             (.., item) => item.and_then(|item| (*item).as_ref().map(|(row, _)| describe(row))).into_any(),
         }
         });
@@ -199,7 +199,7 @@ impl Deciding {
 }
 
 fn outcome(verb: &str, &Recorded { items, own, .. }: &Recorded) -> String {
-    match (words::counted(items, ["item", "items"]), own) {
+    match (words::counted(items, "item"), own) {
         _ if items == 0 => format!("{verb}."),
         (these, 0) => format!("{verb} {these}."),
         (these, _) => format!("{verb} {these}. Left out as the reviewer's own access: {own}."),
@@ -215,7 +215,7 @@ fn flag_words(flag: Flag, row: &ItemRow) -> String {
         Flag::Deactivated => "Deactivated".to_owned(),
         Flag::Unresolved => "No such account".to_owned(),
         Flag::Mover => "Has moved".to_owned(),
-        Flag::Sensitive => words::counted(row.opens.sensitive.into(), ["sensitive table", "sensitive tables"]),
+        Flag::Sensitive => words::counted(row.opens.sensitive, "sensitive table"),
         Flag::Privileged => "Privileged".to_owned(),
         Flag::Writes => "Can write".to_owned(),
     }
@@ -223,7 +223,7 @@ fn flag_words(flag: Flag, row: &ItemRow) -> String {
 
 fn describe(row: &ItemRow) -> AnyView {
     let people = match row.holder.members_known {
-        true => words::counted(row.people.into(), ["account", "accounts"]),
+        true => words::counted(row.people, "account"),
         false => "members who are not known".to_owned(),
     };
     let decision = |Decision { choice, by, at, reason, ticket }: &Decision| {
@@ -246,7 +246,7 @@ fn if_revoked(sql: Memo<Option<String>>) -> AnyView {
         let Some((tried, sql)) = tried.get().zip(sql.get()) else { return ().into_any() };
         let effect = match tried.summary.impact.of(ShiftKind::Lost).principals {
             0 => "nobody would be sure to lose access".to_owned(),
-            count => format!("{} would lose access", words::counted(count, ["principal", "principals"])),
+            count => format!("{} would lose access", words::counted(count, "principal")),
         };
         let href = Address::to("what-if").with("sql", sql.trim()).to_string();
         view! { <p class="muted" aria-busy=move || tried_is_busy.get().to_string()>"If it were revoked, "<a href=href>{effect}</a>"."</p> }.into_any()

@@ -147,7 +147,7 @@ fn progress(tally: Tally) -> AnyView {
     let share = format!("{}%", tally.decided() * 100 / tally.all().max(1));
     let conflicts = (tally.of(Status::Conflict) > 0).then(|| {
         let href = Address::to("review").with("status", Status::Conflict.keyword()).to_string();
-        view! { <a class="badge blocked" href=href>{words::counted(tally.of(Status::Conflict), ["conflict", "conflicts"])}</a> }
+        view! { <a class="badge blocked" href=href>{words::counted(tally.of(Status::Conflict), "conflict")}</a> }
     });
     view! {
         <span class="decided">
@@ -172,7 +172,7 @@ fn cautions(open: Open) -> AnyView {
             </div>
         }
     });
-    let late = words::counted(profile.summary.late, ["entry was", "entries were"]);
+    let late = words::counted_as(profile.summary.late, ["entry was", "entries were"]);
     let is_elsewhere = !profile.summary.is_of_this_snapshot && !estate.is_read_only() && !estate.has_pseudonyms();
     let notes = [
         (is_elsewhere && router().address().get("tab") != "follow-up").then(|| "This review is of another snapshot, so it is read-only here. Follow-up shows what became of its revocations.".to_owned()),

@@ -78,7 +78,7 @@ fn form(open: Open) -> AnyView {
     let promise = move || match open.profile.get().map_or(0, |it| it.summary.tally.of(Status::Undecided)) {
         0 => "I understand that nothing can be changed afterwards".to_owned(),
         count => {
-            format!("I understand that {} undecided for good", words::counted(count, ["item stays", "items stay"]))
+            format!("I understand that {} undecided for good", words::counted_as(count, ["item stays", "items stay"]))
         }
     };
     view! {

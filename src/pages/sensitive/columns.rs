@@ -53,7 +53,7 @@ pub fn columns() -> AnyView {
         let details = router.address().with("table", table).with("column", &column.column);
         let copies = match row.copy_count {
             0 => ui::muted("None known"),
-            count => names::inline(details.clone(), &words::counted(count, ["copy", "copies"])),
+            count => names::inline(details.clone(), &words::counted_as(count, ["copy", "copies"])),
         };
         vec![
             names::link(details, Icon::COLUMNS, &column.to_string(), column.to_string()),

@@ -22,7 +22,7 @@ pub fn leaks() -> AnyView {
         let (tone, icon, verdict, summary) = match page.total as u64 {
             0 => ("allowed", Icon::CHECK, "The check passes.", format!("No one outside a mask’s exempt groups gets raw sensitive values in {place}.")),
             total => {
-                let columns = words::counted(total, ["column", "columns"]);
+                let columns = words::counted(total, "column");
                 ("blocked", Icon::WARNING, "The check fails.", format!("Raw sensitive values get out, or may, through {columns} in {place}."))
             }
         };

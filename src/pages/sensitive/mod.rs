@@ -89,7 +89,7 @@ impl Pager {
             view! { <a class="button" href=router().address().with("page", &page.to_string()).to_string()>{words}</a> }
         };
         let last = total.min(first.saturating_add(self.size));
-        let place = [first.saturating_add(1).min(total), last, total].map(|count| words::number(count as u64));
+        let place = [first.saturating_add(1).min(total), last, total].map(words::number);
         (total > self.size || page > 0).then(|| {
             view! {
                 <nav class="toolbar" aria-label="Pages of this list">

@@ -9,7 +9,7 @@ use super::{DiffView, Impact, NEW, OLD, SIDES, facts::Fact, pairing::latest, str
 use crate::{
     Page, Phrase, PrincipalId, Sheet,
     graph::{Holding, Relation},
-    phrase::counted,
+    words::counted,
 };
 
 keywords! {

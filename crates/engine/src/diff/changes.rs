@@ -1,11 +1,7 @@
 //! The facts that differ, as the changes that would lead from the old state to the new.
 
 use super::{DiffView, NEW, OLD, facts::Fact};
-use crate::{Change, Engine, PrincipalId};
-
-fn name(engine: &Engine, id: PrincipalId) -> &str {
-    &engine.snapshot[engine.principal(id).name]
-}
+use crate::Change;
 
 impl DiffView<'_> {
     /// Revocations come first, since one may take away more than it names. What follows from other facts is left out.
@@ -22,7 +18,7 @@ impl DiffView<'_> {
                 let engine = self.engines[side];
                 let recorded = engine.privilege_of(holding)?;
                 let object = self.diff.objects.ids(self.diff.objects.number(side, holding.object)?)[OLD]?;
-                let privilege = old.privilege(name(engine, holding.holder), recorded, object);
+                let privilege = old.privilege(engine.recorded_name(holding.holder), recorded, object);
                 match side {
                     OLD => Change::Revoke(privilege),
                     _ if recorded == privilege.privilege => Change::Grant(privilege),

@@ -8,7 +8,7 @@ use super::{
     facts::covers_as_much,
     pairing::{Objects, Pair, latest, pair_up},
 };
-use crate::{CoverageState, Engine, ObjectRef, Page, Sheet, phrase::counted};
+use crate::{CoverageState, Engine, ObjectRef, Page, Sheet, words::counted};
 
 keywords! {
     ColumnEffect {

@@ -11,6 +11,7 @@ use crate::{
     findings::Role,
     graph::{Holding, Relation},
     rules::{Held, Rights, Shape},
+    words::number,
 };
 
 const GATES: Rights = Rights::USE_CATALOG.or(Rights::USE_SCHEMA);
@@ -37,7 +38,6 @@ impl Opens {
     pub fn words(&self) -> String {
         let counts = Action::ALL.iter().map(|&action| (action.keyword(), self.count(action)));
         let counts = counts.chain([("unmask", self.unmasked)]).filter(|&(_, count)| count > 0);
-        let number = |count: u32| crate::phrase::number(count as usize);
         let parts: Vec<_> = counts.map(|(verb, count)| format!("{verb} {}", number(count))).collect();
         match self.gated {
             _ if !parts.is_empty() => parts.join(", "),

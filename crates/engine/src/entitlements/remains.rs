@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     Action, Answer, AnswerRow, Engine, Outcome, PrincipalId, Truth, Verdict,
-    phrase::number,
     rules::{self, Held, Rights},
+    words::number,
 };
 
 keywords! {
@@ -123,8 +123,7 @@ impl Later<'_> {
             [(Verdict::Allowed, Aftermath::Reachable, "remain"), (Verdict::Unknown, Aftermath::Unknown, "may remain")]
         {
             if let Some(answer) = left.firsts[verdict as usize] {
-                let [count, all] =
-                    [left.counts[verdict as usize], all].map(|count| number(count.try_into().unwrap_or(usize::MAX)));
+                let [count, all] = [left.counts[verdict as usize], all].map(number);
                 let note = format!("It is gone, but {count} of {all} accesses {verb}");
                 return Remains { aftermath, note, example: Some(engine.describe(answer)) };
             }

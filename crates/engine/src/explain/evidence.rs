@@ -6,8 +6,8 @@ use super::{Check, Evidence, Inquiry};
 use crate::{
     Action, Engine, Phrase, PrincipalId, PrincipalType, Truth, Verdict,
     graph::{Holding, Relation},
-    phrase::counted,
     rules::{self, Condition, Rights, Way},
+    words::counted,
 };
 
 /// More would bury the answer; the object's page lists them all.

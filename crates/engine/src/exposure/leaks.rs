@@ -13,7 +13,7 @@ use super::{
     spread::{Spread, names_of},
     viewers::Class,
 };
-use crate::{ColumnRef, Engine, Phrase, Truth, lineage::Node, phrase::counted};
+use crate::{ColumnRef, Engine, Phrase, Truth, lineage::Node, words::counted};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RawExposure {

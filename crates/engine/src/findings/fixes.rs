@@ -14,7 +14,7 @@ use crate::{
     Engine, PrincipalId,
     change::{Change, Script},
     graph::Holding,
-    phrase::counted,
+    words::counted,
 };
 
 /// Past this many cases, a script is for the first ones, and its title says so.

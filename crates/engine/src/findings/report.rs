@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Engine, Evidence, ObjectRef, Phrase, PrincipalRef, PrincipalType, Sheet, Span, answer::allows, graph::Holding,
-    phrase::counted,
+    words::counted,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

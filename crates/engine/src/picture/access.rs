@@ -7,7 +7,7 @@ use super::{
     sketch::Sketch,
     trace::{Depth, Question},
 };
-use crate::{Action, Engine, Outcome, PrincipalId, Route, Tally, Truth, Verdict, phrase::number};
+use crate::{Action, Engine, Outcome, PrincipalId, Route, Tally, Truth, Verdict, words::number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Centre {
@@ -102,7 +102,7 @@ impl Sketch<'_> {
             (tally.indirect, Ink::Detour, "indirect"),
         ];
         for (count, ink, word) in counts.into_iter().filter(|&(count, ..)| count > 0) {
-            self.note(card, ink, format!("{} {word}", number(count as usize)));
+            self.note(card, ink, format!("{} {word}", number(count)));
         }
     }
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Action, Basis, ColumnLink, ColumnMark, ColumnRef, Direction, Effect, Engine, Level, Route, Verdict,
     evaluate::Sweep,
-    phrase::{counted, number},
+    words::{counted, number},
 };
 
 /// About how many cards are shown on each side of the centre before any is opened.

@@ -10,7 +10,7 @@ use super::{
     sketch::{Band, Fan, Sketch},
     trace::{Depth, Question},
 };
-use crate::{Action, Engine, Outcome, PrincipalId, Route, Truth, graph::Relation, phrase::counted};
+use crate::{Action, Engine, Outcome, PrincipalId, Route, Truth, graph::Relation, words::counted};
 
 impl Sketch<'_> {
     pub fn around_object(&mut self, object: ObjectId, action: Action) {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use grantmap_model::{ObjectId, ObjectKind};
 
 use super::{Card, End, Handle, Ink, Note, Picture, Side, Subject, Wire, layout::lay_out};
-use crate::{Engine, Evidence, PrincipalId, phrase::number};
+use crate::{Engine, Evidence, PrincipalId, words::number};
 
 /// How many more a fold shows each time it is opened.
 const BATCH: usize = 20;

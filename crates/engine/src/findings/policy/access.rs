@@ -12,7 +12,7 @@ use crate::{
         audit::{Audit, Case, Cause, Charge, Fact},
         report::Telling,
     },
-    phrase::counted,
+    words::counted,
 };
 
 fn sieve(routes: &[Route]) -> Sieve {

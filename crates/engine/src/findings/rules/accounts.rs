@@ -12,7 +12,7 @@ use crate::{
         report::Telling,
     },
     graph::{Holding, Relation},
-    phrase::counted,
+    words::counted,
 };
 
 pub(super) fn find(audit: &mut Audit) {

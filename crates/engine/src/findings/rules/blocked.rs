@@ -16,8 +16,8 @@ use crate::{
         report::Telling,
     },
     graph::{Holding, Relation},
-    phrase::counted,
     rules::{Condition, Held, Rights, Shape, Way},
+    words::counted,
 };
 
 /// What a grant is for.

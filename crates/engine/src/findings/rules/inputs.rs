@@ -13,7 +13,7 @@ pub(super) fn find(audit: &mut Audit) {
     }
     let opaque = audit.engine.views.opaque;
     if opaque > 0 {
-        let views = crate::phrase::counted(opaque, "view");
+        let views = crate::words::counted(opaque, "view");
         audit.unchecked(Rule::BrokenView, format!("the definition of {views} was not loaded"));
     }
 }

@@ -12,8 +12,8 @@ use crate::{
         report::Telling,
     },
     graph::Holding,
-    phrase::counted,
     rules::Rights,
+    words::counted,
 };
 
 const MOST_TABLES: usize = 10;

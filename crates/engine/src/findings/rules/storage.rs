@@ -8,7 +8,7 @@ use crate::{
         Rule, Severity,
         audit::{Audit, Case, Charge, Note},
     },
-    phrase::counted,
+    words::counted,
 };
 
 const MOST_LISTED: usize = 8;
@@ -51,9 +51,9 @@ fn open_place(audit: &mut Audit, mount: Option<ObjectId>, address: &str) {
         if sure > 0 { " opens " } else { " may open " },
         match stored.total {
             0 => place.summary.address.clone(),
-            count => format!("the files of {}", counted(count as usize, "table")),
+            count => format!("the files of {}", counted(count, "table")),
         },
-        format!(" to {}, whatever their grants", counted(people as usize, "account")),
+        format!(" to {}, whatever their grants", counted(people, "account")),
         if is_sensitive { ", sensitive columns included" } else { "" }
     ];
     let reach = Some([people, stored.total].map(|count| count as u32));

@@ -11,7 +11,7 @@ use crate::{
         audit::{Audit, Case, Cause, Charge},
         report::Telling,
     },
-    phrase::counted,
+    words::counted,
 };
 
 pub(super) fn find(audit: &mut Audit) {

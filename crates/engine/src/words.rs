@@ -1,16 +1,32 @@
-//! Numbers and times as people read them.
+//! Numbers and times as people read them, on a page, in a terminal or in a pack.
+
+/// Any type of whole number that things are counted in.
+pub trait Count: Copy + TryInto<u64> {
+    fn widened(self) -> u64 {
+        self.try_into().unwrap_or(u64::MAX)
+    }
+}
+
+impl Count for u32 {}
+impl Count for u64 {}
+impl Count for usize {}
 
 /// `1,234,567`
-pub fn number(value: u64) -> String {
-    match value {
-        0..1000 => value.to_string(),
-        _ => format!("{},{:03}", number(value / 1000), value % 1000),
+pub fn number(count: impl Count) -> String {
+    match count.widened() {
+        value @ 0..1000 => value.to_string(),
+        value => format!("{},{:03}", number(value / 1000), value % 1000),
     }
 }
 
 /// `1 table`, `2 tables`
-pub fn counted(count: u64, [one, many]: [&str; 2]) -> String {
-    format!("{} {}", number(count), if count == 1 { one } else { many })
+pub fn counted(count: impl Count, noun: &str) -> String {
+    counted_as(count, [noun, &format!("{noun}s")])
+}
+
+/// `1 copy`, `2 copies`
+pub fn counted_as(count: impl Count, [one, many]: [&str; 2]) -> String {
+    format!("{} {}", number(count), if count.widened() == 1 { one } else { many })
 }
 
 /// At most four characters, rounded down: `999`, `1.2k`, `45k`.
@@ -28,13 +44,13 @@ pub fn brief(value: u64) -> String {
 
 /// `12`, or `the first 100 of 250`.
 pub fn shown_of(shown: usize, total: usize) -> String {
-    let all = number(total as u64);
+    let all = number(total);
     if shown < total { format!("the first {shown} of {all}") } else { all }
 }
 
 pub fn bytes(count: u64) -> String {
     match count {
-        0..1000 => counted(count, ["byte", "bytes"]),
+        0..1000 => counted(count, "byte"),
         1000..1_000_000 => format!("{} kB", count / 1000),
         _ => format!("{} MB", number(count / 1_000_000)),
     }
