@@ -120,7 +120,7 @@ impl Sources {
     }
 
     pub fn inputs(&self) -> anyhow::Result<Vec<Input>> {
-        let mut inputs = if self.demo { demo_inputs(grantmap_demo::files()) } else { Vec::new() };
+        let mut inputs = if self.demo { grantmap_demo::CURRENT.inputs() } else { Vec::new() };
         for path in &self.from {
             inputs.extend(inputs_at(path)?);
         }
@@ -130,8 +130,7 @@ impl Sources {
     pub fn import(&self, inputs: Vec<Input>) -> anyhow::Result<Imported> {
         let mut imported = self.hints.import(inputs)?;
         if self.demo {
-            grantmap_demo::NAME.clone_into(&mut imported.snapshot.name);
-            imported.snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
+            grantmap_demo::CURRENT.label(&mut imported.snapshot);
         }
         Ok(imported)
     }
@@ -216,10 +215,6 @@ impl Hints {
             needs_no_columns: self.needs_no_columns,
         }
     }
-}
-
-pub fn demo_inputs(files: Vec<(&str, Vec<u8>)>) -> Vec<Input> {
-    files.into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)).collect()
 }
 
 fn with_kind(name: &str) -> (Option<ObjectKind>, &str) {

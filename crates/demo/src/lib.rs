@@ -14,12 +14,35 @@ mod sheet;
 mod usage;
 mod workspace;
 
-/// What to call the demo's snapshot.
-pub const NAME: &str = "Larkspur Outfitters (made-up demo)";
-pub const PREVIOUS_NAME: &str = "Larkspur Outfitters, previous quarter (made-up demo)";
-/// When the demo's exports were made, and those of the quarter before.
-pub const TAKEN_AT: &str = "2026-12-31T06:00:00Z";
-pub const PREVIOUS_TAKEN_AT: &str = "2026-09-30T06:00:00Z";
+use grantmap_import::Input;
+use grantmap_model::Snapshot;
+
+/// The company's exports of one day.
+#[derive(Clone, Copy)]
+pub struct Quarter {
+    files: fn() -> Vec<File>,
+    pub name: &'static str,
+    taken_at: &'static str,
+}
+
+pub const CURRENT: Quarter =
+    Quarter { files, name: "Larkspur Outfitters (made-up demo)", taken_at: "2026-12-31T06:00:00Z" };
+pub const PREVIOUS: Quarter = Quarter {
+    files: previous_quarter,
+    name: "Larkspur Outfitters, previous quarter (made-up demo)",
+    taken_at: "2026-09-30T06:00:00Z",
+};
+
+impl Quarter {
+    pub fn inputs(self) -> Vec<Input> {
+        (self.files)().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)).collect()
+    }
+
+    /// Exports hold neither a name nor a date.
+    pub fn label(self, snapshot: &mut Snapshot) {
+        (snapshot.name, snapshot.taken_at) = (self.name.to_owned(), Some(self.taken_at.to_owned()));
+    }
+}
 
 /// Who made them, and with which rights.
 pub const COLLECTED_BY: [&str; 2] = ["priya.raman@example.com", "account admin, workspace admin"];

@@ -12,14 +12,8 @@ use crate::limits;
 #[error("{}", problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
 pub struct ImportError {
     pub problems: Vec<Problem>,
-}
-
-pub(crate) const ONLY_A_ROSTER: &str = "There is only an HR roster.";
-
-impl ImportError {
-    pub fn is_only_a_roster(&self) -> bool {
-        self.problems.iter().all(|problem| problem.cause == ONLY_A_ROSTER)
-    }
+    /// All that is wrong is that an HR roster came without any export.
+    pub is_only_a_roster: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

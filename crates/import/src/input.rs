@@ -45,7 +45,7 @@ impl Input {
     /// All of it, decoded as any input is.
     pub fn text(&self) -> Result<String, ImportError> {
         let read = || -> Result<String, Fault> { Text::open(&mut self.open()?)?.read_all() };
-        read().map_err(|fault| ImportError { problems: vec![fault.in_file(&self.name)] })
+        read().map_err(|fault| ImportError { problems: vec![fault.in_file(&self.name)], is_only_a_roster: false })
     }
 
     fn fingerprint(&self) -> io::Result<u64> {

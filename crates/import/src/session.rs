@@ -7,7 +7,7 @@ use grantmap_sql::Script;
 
 use crate::{
     ImportError, Imported, Input, NOT_USED, Options, Problem, Roster, documents,
-    error::{Fault, ONLY_A_ROSTER},
+    error::Fault,
     facts::Facts,
     formats::{self, Content, Json, Nesting, Part},
     input, limits, read_ahead, recipes,
@@ -225,15 +225,17 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish(mut self) -> Result<Imported, ImportError> {
+        let mut is_only_a_roster = false;
         if !self.has_facts && self.problems.is_empty() {
             self.problems = self.unrelated.drain(..).filter_map(|(_, problem)| problem).collect();
             if self.problems.is_empty() {
-                let cause = if self.rosters.is_empty() { "There is no file to read." } else { ONLY_A_ROSTER };
+                is_only_a_roster = !self.rosters.is_empty();
+                let cause = if is_only_a_roster { "There is only an HR roster." } else { "There is no file to read." };
                 self.problems.push(Fault::new(cause, "Add at least one export.").in_file(""));
             }
         }
         if !self.problems.is_empty() {
-            return Err(ImportError { problems: self.problems });
+            return Err(ImportError { problems: self.problems, is_only_a_roster });
         }
         let workspaces = self.workspaces.merge_into(&mut self.builder);
         let questions = self.unsettled.settle(&mut self.builder);

@@ -25,17 +25,15 @@ pub struct LoadEarlier {
 /// No files means the demo's previous quarter.
 pub(crate) fn import_earlier(files: Option<Vec<Input>>) -> Result<Snapshot, Refusal> {
     let is_demo = files.is_none();
-    let demo =
-        || grantmap_demo::previous_quarter().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)).collect();
-    let mut imported = grantmap_import::import(files.unwrap_or_else(demo), &Options::default())
-        .map_err(|error| Refusal::Explained(error.to_string()))?;
+    let files = files.unwrap_or_else(|| grantmap_demo::PREVIOUS.inputs());
+    let mut imported =
+        grantmap_import::import(files, &Options::default()).map_err(|error| Refusal::Explained(error.to_string()))?;
     if let Some(question) = imported.questions.iter().find(|question| question.blocking) {
         let remedy = "Load these files by themselves, answer there, save a snapshot, and compare with that.";
         return Err(Refusal::Explained(format!("{}: {} {remedy}", question.file, question.text)));
     }
     if is_demo {
-        grantmap_demo::PREVIOUS_NAME.clone_into(&mut imported.snapshot.name);
-        imported.snapshot.taken_at = Some(grantmap_demo::PREVIOUS_TAKEN_AT.to_owned());
+        grantmap_demo::PREVIOUS.label(&mut imported.snapshot);
     }
     Ok(imported.snapshot)
 }

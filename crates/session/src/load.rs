@@ -49,23 +49,21 @@ impl Session {
     pub fn load(load: &Load, mut files: Vec<Input>) -> Result<(Self, Loaded), Rejected> {
         let import = |files: &[Input]| grantmap_import::import(files.to_vec(), &load.options);
         let own = (!load.demo || !files.is_empty()).then(|| import(&files));
-        let own = own.filter(|outcome| !(load.demo && outcome.as_ref().is_err_and(ImportError::is_only_a_roster)));
+        let own = own.filter(|outcome| !(load.demo && outcome.as_ref().is_err_and(|error| error.is_only_a_roster)));
         let is_demo = own.is_none();
         let outcome = own.unwrap_or_else(|| {
             let has_roster = !files.is_empty();
-            let demo =
-                grantmap_demo::files().into_iter().filter(|(name, _)| !has_roster || *name != grantmap_demo::ROSTER);
-            files.extend(demo.map(|(name, bytes)| Input::from_bytes(name, bytes)));
+            let demo = grantmap_demo::CURRENT.inputs().into_iter();
+            files.extend(demo.filter(|input| !has_roster || input.name != grantmap_demo::ROSTER));
             import(&files)
         });
-        let mut imported = outcome.map_err(|ImportError { mut problems }| {
+        let mut imported = outcome.map_err(|ImportError { mut problems, .. }| {
             let samples = problems.iter_mut().filter_map(|problem| problem.table.as_mut());
             samples.filter(|_| load.pseudonym_key.is_some()).for_each(|table| table.rows.clear());
             Rejected { problems, recipes: grantmap_import::recipes() }
         })?;
         if is_demo {
-            grantmap_demo::NAME.clone_into(&mut imported.snapshot.name);
-            imported.snapshot.taken_at = Some(grantmap_demo::TAKEN_AT.to_owned());
+            grantmap_demo::CURRENT.label(&mut imported.snapshot);
         }
         Ok(Self::start(load, imported, Provenance { inputs: files, is_demo, ..Provenance::default() }))
     }

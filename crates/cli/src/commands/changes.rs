@@ -12,7 +12,7 @@ use grantmap_engine::{Action, DiffSummary, DiffView, Engine, Goal, Script, Shift
 use super::answers::Filters;
 use crate::{
     output::{self, Output, report},
-    sources::{Hints, Sources, demo_inputs, inputs_at},
+    sources::{Hints, Sources, inputs_at},
 };
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -81,12 +81,12 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let load = |path: Option<&Path>, demo: fn() -> Vec<(&'static str, Vec<u8>)>| {
-            let demo = || Ok(demo_inputs(demo()));
+        let load = |path: Option<&Path>, demo: grantmap_demo::Quarter| {
+            let demo = || Ok(demo.inputs());
             anyhow::Ok(self.hints.start(self.hints.import(path.map_or_else(demo, inputs_at)?)?.snapshot))
         };
-        let old = load(self.old.as_deref(), grantmap_demo::previous_quarter)?;
-        let new = load(self.new.as_deref(), grantmap_demo::files)?;
+        let old = load(self.old.as_deref(), grantmap_demo::PREVIOUS)?;
+        let new = load(self.new.as_deref(), grantmap_demo::CURRENT)?;
         let diff = grantmap_engine::Diff::new(old, new);
         let summary = diff.summary();
         self.listing.write(diff.view(old, new), &summary)?;

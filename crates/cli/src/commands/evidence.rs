@@ -19,7 +19,7 @@ use super::review::{Dates, read_review};
 use crate::{
     output::{self, report},
     site::{NOT_BUILT, Site},
-    sources::{Sources, demo_inputs, inputs_at},
+    sources::{Sources, inputs_at},
 };
 
 /// Write an evidence pack: the app with the facts inside, a workbook, a printable report, and their hashes
@@ -82,10 +82,8 @@ impl Report {
             Some(path) => Some(self.sources.hints.import(inputs_at(path)?)?.snapshot),
             None if is_demo => {
                 let mut earlier =
-                    grantmap_import::import(demo_inputs(grantmap_demo::previous_quarter()), &Default::default())?
-                        .snapshot;
-                (earlier.name, earlier.taken_at) =
-                    (grantmap_demo::PREVIOUS_NAME.into(), Some(grantmap_demo::PREVIOUS_TAKEN_AT.into()));
+                    grantmap_import::import(grantmap_demo::PREVIOUS.inputs(), &Default::default())?.snapshot;
+                grantmap_demo::PREVIOUS.label(&mut earlier);
                 Some(earlier)
             }
             None => None,

@@ -7,7 +7,7 @@ mod proxy;
 mod sign_in;
 
 pub use gateway::Gateway;
-use grantmap_import::{Input, Options};
+use grantmap_import::Options;
 use grantmap_stand_in::{Settings, StandIn};
 pub use journal::Journal;
 use profile::Profile;
@@ -20,8 +20,7 @@ pub fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Res
 
 /// Starts a stand-in workspace with the demo company, and adds it to the profiles.
 pub fn start_demo(profiles: &mut Vec<Profile>) -> anyhow::Result<StandIn> {
-    let files = grantmap_demo::files().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes));
-    let snapshot = grantmap_import::import(files, &Options::default())?.snapshot;
+    let snapshot = grantmap_import::import(grantmap_demo::CURRENT.inputs(), &Options::default())?.snapshot;
     let stand_in = StandIn::start(snapshot, Settings { latency_millis: 30, ..Settings::default() })?;
     profiles.push(Profile::with_token("made-up-demo", stand_in.host(), grantmap_stand_in::TOKEN)?);
     Ok(stand_in)

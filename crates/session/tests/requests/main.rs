@@ -94,7 +94,7 @@ fn a_saved_snapshot_loads_with_the_same_counts() {
     let mut session = demo();
     let saved = Input::from_bytes("saved", exported(&session, &Export::Snapshot));
     let (mut reopened, loaded) = Session::load(&Load::default(), vec![saved]).unwrap();
-    assert_eq!(loaded.name, grantmap_demo::NAME);
+    assert_eq!(loaded.name, grantmap_demo::CURRENT.name);
     assert_eq!(ask(&mut reopened, &Overview {}), ask(&mut session, &Overview {}));
 }
 
