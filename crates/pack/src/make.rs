@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Write};
 
 use grantmap_engine::Engine;
 use grantmap_import::{DateOrder, Employee, Roster};
-use grantmap_review::{AssignBy, Campaign, Context, Plan, Pseudonyms, Review, Scope, Staff, snapshot_sha256};
+use grantmap_review::{AssignBy, Pseudonyms, Review, Scope, items_digest, snapshot_sha256};
 use jiff::{Timestamp, civil, tz::TimeZone};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
@@ -96,18 +96,12 @@ impl Order<'_> {
         if let Some(mut pseudonyms) = pseudonyms {
             facts = facts.hidden(&mut pseudonyms);
         }
-        let nobody = Staff::default();
-        let context = |engine| Context { engine, earlier: None, staff: &nobody };
-        let is_current =
-            self.review.is_some_and(|it| Campaign::open(context(engine), it.clone()).is_of_this_snapshot());
+        let is_current = self.review.is_some_and(|review| review.items_digest == items_digest(engine, &review.scope));
         facts.with_evidence(|evidence| {
             // Its items were cut or renamed along with the facts, so it is still a review of them.
             let review = evidence.review.filter(|_| is_current).map(|review| {
-                let plan = Plan { name: String::new(), scope: review.scope.clone(), assign_by: review.assign_by };
-                let context = Context { engine: evidence.engine, earlier: None, staff: &nobody };
                 let mut review = review.clone();
-                review.items_digest =
-                    Campaign::start(context, plan, review.started.clone()).review().items_digest.clone();
+                review.items_digest = items_digest(evidence.engine, &review.scope);
                 review
             });
             Pack::of(Evidence { review: review.as_ref().or(evidence.review), ..evidence }, site)

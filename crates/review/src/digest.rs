@@ -41,3 +41,8 @@ pub fn of_texts(texts: &[&str]) -> u128 {
 pub fn fingerprint(key: &EntitlementKey) -> u128 {
     of_texts(&[key.kind.keyword(), &key.holder, &key.what, &key.on])
 }
+
+/// The same in any order.
+pub fn sum(fingerprints: impl Iterator<Item = u128>) -> String {
+    format!("{:032x}", fingerprints.fold(0, u128::wrapping_add))
+}

@@ -40,7 +40,7 @@ pub struct Stamp {
     pub at: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SnapshotId {
     pub name: String,
     pub taken_at: Option<String>,

@@ -18,7 +18,9 @@ mod scope;
 mod staff;
 
 pub use crate::{
-    campaign::{Campaign, Context, Flag, ItemFilter, ItemRow, Plan, Recorded, Step, StepError, Summary, Tally},
+    campaign::{
+        Campaign, Context, Flag, ItemFilter, ItemRow, Plan, Recorded, Step, StepError, Summary, Tally, items_digest,
+    },
     digest::snapshot_sha256,
     file::{Act, AssignBy, Choice, Entry, FORMAT_NAME, FileError, Review, SnapshotId, Stamp},
     ledger::{Decision, LogLine, SignOff, Status},

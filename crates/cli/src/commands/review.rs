@@ -10,7 +10,7 @@ use anyhow::{Context as _, anyhow, bail};
 use clap::{Args, ValueEnum};
 use grantmap_engine::{Aftermath, Engine};
 use grantmap_import::{DateOrder, Roster};
-use grantmap_review::{AssignBy, Campaign, Concern, Context, Plan, Scope, Staff, Stamp, Standing, follow_up_sheet};
+use grantmap_review::{AssignBy, Campaign, Concern, Context, Plan, Scope, Staff, Standing, follow_up_sheet};
 
 use super::check::today;
 use crate::{
@@ -146,7 +146,7 @@ impl Review {
                             scope: Scope::of(engine, &self.scope)?,
                             assign_by: AssignBy::Owner,
                         };
-                        Campaign::start(context, plan, Stamp::default())
+                        Campaign::preview(context, plan)
                     }
                 };
                 if self.list == List::Sql {

@@ -8,7 +8,7 @@ mod steps;
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
-use grantmap_engine::{Engine, Entitlement, Truth, Weighed, findings::Severity};
+use grantmap_engine::{Engine, Entitlement, EntitlementKey, Truth, Weighed, findings::Severity};
 use serde::{Deserialize, Serialize};
 
 use self::reviewers::Reviewers;
@@ -19,7 +19,7 @@ pub use self::{
 };
 use crate::{
     AssignBy, Decision, FileError, Review, Scope, SnapshotId, Staff, Stamp, Status,
-    digest::fingerprint,
+    digest::{fingerprint, sum},
     ledger::{Ledger, Weight},
     snapshot_sha256,
 };
@@ -65,51 +65,66 @@ pub struct Campaign {
     items_digest: String,
 }
 
+/// Each with its fingerprint. A scope that names nothing in this snapshot has none.
+fn items_in(engine: &Engine, scope: &Scope) -> impl Iterator<Item = (Weighed, EntitlementKey, u128)> {
+    let ids = scope.ids(engine);
+    let all = if ids.is_empty() == scope.is_everything() { engine.weighed_entitlements(&ids) } else { Vec::new() };
+    let mut met = HashSet::default();
+    all.into_iter().filter_map(move |weighed| {
+        let key = engine.entitlement_key(weighed.entitlement);
+        let fingerprint = fingerprint(&key);
+        // Hive may record one ownership twice.
+        met.insert(fingerprint).then_some((weighed, key, fingerprint))
+    })
+}
+
+/// The [`Review::items_digest`] of a review of this scope.
+pub fn items_digest(engine: &Engine, scope: &Scope) -> String {
+    sum(items_in(engine, scope).map(|(.., fingerprint)| fingerprint))
+}
+
 impl Campaign {
-    pub fn start(context: Context, Plan { name, scope, assign_by }: Plan, started: Stamp) -> Self {
+    pub fn start(context: Context, plan: Plan, started: Stamp) -> Self {
         let snapshot = context.engine.snapshot();
-        let id = SnapshotId {
+        let mut campaign = Self::preview(context, plan);
+        campaign.review.started = started;
+        campaign.review.snapshot = SnapshotId {
             name: snapshot.name.clone(),
             taken_at: snapshot.taken_at.clone(),
             sha256: snapshot_sha256(snapshot),
         };
-        let mut campaign = Self::open(context, Review::new(name, started, scope, assign_by, id));
+        campaign
+    }
+
+    /// The items that a review would have. It is not for saving, so it spares the hash of the snapshot.
+    pub fn preview(context: Context, Plan { name, scope, assign_by }: Plan) -> Self {
+        let review = Review::new(name, Stamp::default(), scope, assign_by, SnapshotId::default());
+        let mut campaign = Self::open(context, review);
         campaign.review.items_digest.clone_from(&campaign.items_digest);
         campaign
     }
 
     pub fn open(context: Context, review: Review) -> Self {
         let Context { engine, earlier, staff } = context;
-        let scope = review.scope.ids(engine);
-        let all = if scope.is_empty() == review.scope.is_everything() {
-            engine.weighed_entitlements(&scope)
-        } else {
-            Vec::new()
-        };
         let held_earlier = earlier.map(|earlier| {
             (
                 earlier,
                 earlier.entitlements().map(|it| fingerprint(&earlier.entitlement_key(it))).collect::<HashSet<_>>(),
             )
         });
-        let (mut reviewers, mut items, mut met) = (Reviewers::new(review.assign_by), Vec::new(), HashSet::default());
-        for weighed in all {
-            let key = engine.entitlement_key(weighed.entitlement);
-            let fingerprint = fingerprint(&key);
-            // Hive may record one ownership twice.
-            if met.insert(fingerprint) {
-                let is_new = held_earlier.as_ref().map(|(earlier, held)| {
-                    if held.contains(&fingerprint) { Truth::No } else { !earlier.might_hold(&key) }
-                });
-                let (flags, by_rule) = (risk::Flags::of(engine, staff, &weighed), reviewers.by_rule(context, &weighed));
-                let (risk, status) = (flags.risk(), Status::Undecided);
-                items.push(Item { weighed, fingerprint, risk, flags, is_new, by_rule, reviewer: by_rule, status });
-            }
+        let (mut reviewers, mut items) = (Reviewers::new(review.assign_by), Vec::new());
+        for (weighed, key, fingerprint) in items_in(engine, &review.scope) {
+            let is_new = held_earlier
+                .as_ref()
+                .map(|(earlier, held)| if held.contains(&fingerprint) { Truth::No } else { !earlier.might_hold(&key) });
+            let (flags, by_rule) = (risk::Flags::of(engine, staff, &weighed), reviewers.by_rule(context, &weighed));
+            let (risk, status) = (flags.risk(), Status::Undecided);
+            items.push(Item { weighed, fingerprint, risk, flags, is_new, by_rule, reviewer: by_rule, status });
         }
         items.sort_by_key(|item| Reverse((item.risk, item.flags, item.is_new, risk::reach(&item.weighed))));
-        let sum = items.iter().fold(0_u128, |sum, item| sum.wrapping_add(item.fingerprint));
+        let items_digest = sum(items.iter().map(|item| item.fingerprint));
         let numbers = items.iter().map(|item| item.fingerprint).zip(0..).collect();
-        let (histories, weights, items_digest) = (HashMap::default(), Vec::new(), format!("{sum:032x}"));
+        let (histories, weights) = (HashMap::default(), Vec::new());
         let mut campaign = Self { review, items, numbers, reviewers, histories, weights, items_digest };
         campaign.catch_up(engine);
         campaign

@@ -4,7 +4,7 @@ mod demo;
 mod items;
 mod results;
 
-use grantmap_review::{AssignBy, Campaign, Context, FollowUp, Plan, Review, Scope, Staff, Stamp, Summary};
+use grantmap_review::{AssignBy, Campaign, Context, FollowUp, LogLine, Plan, Review, Scope, Staff, Stamp, Summary};
 use serde::{Deserialize, Serialize};
 
 pub use self::{demo::DemoReview, items::*, results::*};
@@ -19,6 +19,8 @@ pub(crate) struct Reviewing {
     listed: Option<(Listing, Vec<u32>)>,
     /// By the number of entries.
     follow_up: Last<usize, Vec<FollowUp>>,
+    /// Likewise.
+    log: Last<usize, Vec<LogLine>>,
 }
 
 impl Reviewing {
@@ -42,7 +44,14 @@ impl Session {
         let staff = (*staff).as_ref().unwrap_or(&nobody);
         let campaign = make(Context { engine: &self.engine, earlier: self.earlier_engine(), staff });
         let ranking = self.reviewing.as_ref().map_or(0, |open| open.ranking + 1);
-        let open = Reviewing { campaign, ranking, staffing: Some(staffing), listed: None, follow_up: Last::default() };
+        let open = Reviewing {
+            campaign,
+            ranking,
+            staffing: Some(staffing),
+            listed: None,
+            follow_up: Last::default(),
+            log: Last::default(),
+        };
         Ok(self.reviewing.insert(open).campaign.review())
     }
 }

@@ -19,7 +19,9 @@ impl Answer for ReviewLog {
     type Reply = Paged<LogLine>;
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
-        Ok(self.span.page(&session.open_review()?.campaign.review().log(), LogLine::clone))
+        let open = session.open_review()?;
+        let review = open.campaign.review();
+        Ok(self.span.page(&open.log.get(&review.entries.len(), || Ok(review.log()))?, LogLine::clone))
     }
 }
 
