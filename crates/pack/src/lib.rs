@@ -62,7 +62,7 @@ pub enum Error {
     Policy(#[from] PolicyError),
     #[error("{0}; say which way round the roster's dates are")]
     Dates(#[from] grantmap_import::DateQuestion),
-    #[error("“{0}” is not a time; write it as 2027-03-31 or 2027-03-31T06:00Z")]
+    #[error("“{0}” is not a time, or could be read two ways; write it as 2027-03-31 or 2027-03-31T06:00Z")]
     Time(String),
     #[error("the review is about {0}, which is outside the scope")]
     OtherReview(String),

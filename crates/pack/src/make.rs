@@ -5,7 +5,6 @@ use std::io::{self, Cursor, Write};
 use grantmap_engine::Engine;
 use grantmap_import::{DateOrder, Employee, Roster};
 use grantmap_review::{AssignBy, Pseudonyms, Review, Scope, items_digest, snapshot_sha256};
-use jiff::{Timestamp, civil, tz::TimeZone};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use crate::{
@@ -48,11 +47,8 @@ pub struct Pack {
     pub manifest_sha256: String,
 }
 
-/// To the second, in UTC. A time with no zone is taken to be in UTC.
 fn instant(text: &str) -> Result<String, Error> {
-    let unzoned = |_| TimeZone::UTC.to_timestamp(text.trim().parse::<civil::DateTime>()?);
-    let time = text.trim().parse::<Timestamp>().or_else(unzoned).map_err(|_| Error::Time(text.to_owned()))?;
-    Ok(time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
+    grantmap_import::instant(text.trim()).ok_or_else(|| Error::Time(text.to_owned()))
 }
 
 impl Order<'_> {
