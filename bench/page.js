@@ -87,7 +87,7 @@ async function ourReaders(page, table) {
   for (let first = 0, total = 1; first < total;) {
     const body = reading({ object: table }, { first, count: 1000 });
     const reply = await page.evaluate((body) => globalThis.grantmap.ask("Access", body), body);
-    for (const { principal } of reply.items) if (principal.kind === "user") readers.push(`${table} ${principal.name}`);
+    for (const { other } of reply.items) if (other.principal.kind === "user") readers.push(`${table} ${other.principal.name}`);
     [first, total] = [first + reply.items.length, reply.total];
   }
   return readers;

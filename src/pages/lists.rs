@@ -1,7 +1,7 @@
 //! The lists that the principal and object pages share.
 
-use grantmap_engine::{AnswerRow, GrantRow};
-use grantmap_session::{Access, Export, Grants, Span, Subject};
+use grantmap_engine::GrantRow;
+use grantmap_session::{Access, AccessRow, Export, Grants, Other, Span, Subject};
 use leptos::prelude::*;
 
 use crate::{
@@ -37,10 +37,15 @@ pub fn access(subject: Subject) -> AnyView {
         },
         when_empty: "Nothing that was loaded gives such access.",
     };
-    let cells = move |row: &AnswerRow| {
-        let why = names::explaining(router.address(), &row.principal, &row.object, row.action).to_string();
+    let cells = move |row: &AccessRow| {
+        let (Subject::Principal(own) | Subject::Object(own)) = &*subject.read_value();
+        let (name, who, on) = match &row.other {
+            Other::Principal(principal) => (names::principal(principal), &principal.name, own),
+            Other::Object(object) => (names::object(object), own, &object.key),
+        };
+        let why = names::explaining_named(router.address(), who, on, row.action).to_string();
         vec![
-            if of_principal { names::object(&row.object) } else { names::principal(&row.principal) },
+            name,
             ui::text(words::capital(row.action.keyword())),
             verdicts::badge(Some(row.verdict)),
             ui::muted(verdicts::route_words(row.route)),

@@ -21,7 +21,11 @@ pub fn column_address(column: &ColumnRow) -> Address {
 
 /// The same view, with the panel open on this cell.
 pub fn explaining(view: Address, principal: &PrincipalRef, object: &ObjectRef, action: Action) -> Address {
-    view.with("who", &principal.name).with("on", &object.key).with("can", action.keyword())
+    explaining_named(view, &principal.name, &object.key, action)
+}
+
+pub fn explaining_named(view: Address, principal: &str, object: &str, action: Action) -> Address {
+    view.with("who", principal).with("on", object).with("can", action.keyword())
 }
 
 pub fn principal_icon(principal: &PrincipalRef) -> Icon {

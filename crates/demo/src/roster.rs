@@ -27,7 +27,8 @@ pub fn file() -> File {
     // Contractors are not on HR's books.
     for (at, person) in people.iter().enumerate().filter(|(_, person)| person.team != "contractors") {
         let manager = [head(person.team), head("leadership")].into_iter().find(|&head| head != person.handle);
-        let status = if !last_day(person).is_empty() && last_day(person) < CURRENT.taken_at { "Terminated" } else { "Active" };
+        let status =
+            if !last_day(person).is_empty() && last_day(person) < CURRENT.taken_at { "Terminated" } else { "Active" };
         let (_, from, on) = MOVED.iter().find(|it| it.0 == person.handle).copied().unwrap_or_default();
         let (number, email) = (format!("E{}", 1000 + at), login(&person.handle));
         sheet.row(&[

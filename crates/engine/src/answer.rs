@@ -198,6 +198,11 @@ impl Outcome {
         Route::ALL.iter().filter_map(move |&route| Some((route, self.on(route)?)))
     }
 
+    /// A route has one verdict at most.
+    pub(crate) fn route_count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
     /// The route other than `direct` that gives the most.
     pub fn best_indirect(self) -> Option<(Route, Verdict)> {
         let indirect = self.routes().filter(|&(route, _)| route != Route::Direct);

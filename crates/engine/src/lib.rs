@@ -4,7 +4,7 @@
 //! | To get | Call |
 //! |---|---|
 //! | Rows of answers | [`Engine::who_can`], [`Engine::what_can`], [`Engine::access`], then [`Engine::describe`] |
-//! | A screenful of them | [`Engine::who_can_page`], [`Engine::what_can_page`] |
+//! | A screenful of them | [`Engine::who_can_page`], [`Engine::what_can_page`], then [`Engine::vias`] |
 //! | Why, or why not | [`Engine::explain`] |
 //! | The matrix | [`Matrix::viewport`]; [`Engine::matrix_answers`] for its export |
 //! | The overview | [`Engine::counts`], [`WidestSearch`] |

@@ -17,14 +17,30 @@ pub struct Page<T> {
     pub rows: Vec<T>,
 }
 
+impl<T> Default for Page<T> {
+    fn default() -> Self {
+        Self { total: 0, rows: Vec::new() }
+    }
+}
+
 impl<T> Page<T> {
+    /// Counts more rows, and makes them only if some are in the window.
+    #[inline]
+    fn add<Rows: Iterator<Item = T>>(&mut self, count: usize, window: &Range<usize>, rows: impl FnOnce() -> Rows) {
+        let before = self.total as usize;
+        if before < window.end && before + count > window.start {
+            self.rows.extend(rows().take(window.end - before).skip(window.start.saturating_sub(before)));
+        }
+        self.total += count as u64;
+    }
+
     /// Counts all the items, and spells out only those in the window.
     pub fn of<Item>(
         items: impl IntoIterator<Item = Item>,
         window: Range<usize>,
         mut row: impl FnMut(Item) -> T,
     ) -> Self {
-        let mut page = Self { total: 0, rows: Vec::new() };
+        let mut page = Self::default();
         for (at, item) in items.into_iter().enumerate() {
             page.total += 1;
             if window.contains(&at) {
@@ -59,9 +75,11 @@ impl Engine {
     /// Who can reach an object and everything in it: by object, then action, then principal.
     pub fn who_can(&self, object: ObjectId, filter: &Filter) -> impl Iterator<Item = Answer> {
         let mut sweeps = self.sweeps(filter);
-        self.snapshot.subtree(object).flat_map(move |object| {
+        self.snapshot.subtree(object).map(ObjectId).flat_map(move |object| {
             let mut found = Vec::new();
-            self.each_answer_on(ObjectId(object), filter, &mut sweeps, |answer| found.push(answer));
+            self.each_outcome_on(object, filter, &mut sweeps, |principal, action, outcome| {
+                found.extend(answers(principal, object, action, outcome));
+            });
             found
         })
     }
@@ -70,12 +88,12 @@ impl Engine {
         filter.wanted_actions().map(|action| (action, Sweep::new(self, action))).collect()
     }
 
-    fn each_answer_on(
+    fn each_outcome_on(
         &self,
         object: ObjectId,
         filter: &Filter,
         sweeps: &mut [(Action, Sweep)],
-        mut visit: impl FnMut(Answer),
+        mut visit: impl FnMut(PrincipalId, Action, Outcome),
     ) {
         let sieve = filter.sieve();
         for (action, sweep) in sweeps.iter_mut().filter(|(action, _)| self.supports(object, *action)) {
@@ -88,7 +106,7 @@ impl Engine {
             for (principal, outcome) in audience.filter(|&(_, outcome)| !sieve.keep(outcome).is_none()) {
                 if filter.principal_types.is_empty() || filter.principal_types.contains(&self.principal(principal).kind)
                 {
-                    answers(principal, object, *action, sieve.keep(outcome)).for_each(&mut visit);
+                    visit(principal, *action, sieve.keep(outcome));
                 }
             }
         }
@@ -119,39 +137,28 @@ impl Engine {
     }
 
     /// Who can reach this very object, not what is in it.
-    pub fn who_can_page(&self, object: ObjectId, filter: &Filter, window: Range<usize>) -> Page<AnswerRow> {
-        let (mut total, mut shown) = (0, Vec::new());
-        self.each_answer_on(object, filter, &mut self.sweeps(filter), |answer| {
-            shown.extend(window.contains(&total).then_some(answer));
-            total += 1;
+    pub fn who_can_page(&self, object: ObjectId, filter: &Filter, window: Range<usize>) -> Page<Answer> {
+        let mut page = Page::default();
+        self.each_outcome_on(object, filter, &mut self.sweeps(filter), |principal, action, outcome| {
+            page.add(outcome.route_count(), &window, || answers(principal, object, action, outcome));
         });
-        let named = self.object_ref(object);
-        let rows = shown.into_iter().map(|answer| self.describe_on(named.clone(), answer));
-        Page { total: total as u64, rows: rows.collect() }
+        page
     }
 
-    pub fn what_can_page(&self, principal: PrincipalId, filter: &Filter, window: Range<usize>) -> Page<AnswerRow> {
-        let (mut total, mut rows) = (0, Vec::new());
+    pub fn what_can_page(&self, principal: PrincipalId, filter: &Filter, window: Range<usize>) -> Page<Answer> {
+        let mut page = Page::default();
         for (action, objects, outcome) in self.wanted_runs(principal, filter) {
-            let count = objects.len() * outcome.routes().count();
-            if total < window.end && total + count > window.start {
-                let all = objects.flat_map(|object| answers(principal, ObjectId(object), action, outcome));
-                let shown = all.take(window.end - total).skip(window.start.saturating_sub(total));
-                rows.extend(shown.map(|answer| self.describe(answer)));
-            }
-            total += count;
+            page.add(objects.len() * outcome.route_count(), &window, || {
+                objects.flat_map(move |object| answers(principal, ObjectId(object), action, outcome))
+            });
         }
-        Page { total: total as u64, rows }
+        page
     }
 
     pub fn describe(&self, answer: Answer) -> AnswerRow {
-        self.describe_on(self.object_ref(answer.object), answer)
-    }
-
-    fn describe_on(&self, object: ObjectRef, answer: Answer) -> AnswerRow {
         AnswerRow {
             principal: self.principal_ref(answer.principal),
-            object,
+            object: self.object_ref(answer.object),
             action: answer.action,
             route: answer.route,
             verdict: answer.verdict,

@@ -1,6 +1,8 @@
 //! Who can reach an object, what a principal can reach, and the grants behind both.
 
-use grantmap_engine::{self as engine, Action, AnswerRow, Engine, Filter, GrantRow, Page, Route, Verdict};
+use grantmap_engine::{
+    self as engine, Action, Engine, Filter, GrantRow, ObjectRef, Page, PrincipalRef, Route, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Paged, Refusal, Session, Span};
@@ -57,18 +59,41 @@ impl Access {
     }
 }
 
+/// The side of an answer that was not asked about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Other {
+    Principal(PrincipalRef),
+    Object(ObjectRef),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AccessRow {
+    pub other: Other,
+    pub action: Action,
+    pub route: Route,
+    pub verdict: Verdict,
+    pub via: String,
+}
+
 impl Answer for Access {
-    type Reply = Paged<AnswerRow>;
+    type Reply = Paged<AccessRow>;
 
     fn answer(self, Session { engine, .. }: &mut Session) -> Result<Self::Reply, Refusal> {
         let (filter, window) = (self.filter(), self.span.range());
-        Ok(self.span.paged(match &self.subject {
-            _ if !self.text.is_empty() => {
-                Page::of(self.all(engine, &filter)?, window, |answer| engine.describe(answer))
-            }
+        let Page { total, rows } = match &self.subject {
+            _ if !self.text.is_empty() => Page::of(self.all(engine, &filter)?, window, |answer| answer),
             Subject::Principal(name) => engine.what_can_page(engine.find_principal(name)?, &filter, window),
             Subject::Object(key) => engine.who_can_page(engine.find_object(key)?, &filter, window),
-        }))
+        };
+        let row = |(&engine::Answer { principal, object, action, route, verdict }, via)| {
+            let other = match self.subject {
+                Subject::Principal(_) => Other::Object(engine.object_ref(object)),
+                Subject::Object(_) => Other::Principal(engine.principal_ref(principal)),
+            };
+            AccessRow { other, action, route, verdict, via }
+        };
+        Ok(self.span.paged(Page { total, rows: rows.iter().zip(engine.vias(&rows)).map(row).collect() }))
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) use self::{
 use crate::{
     Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict,
     escalation::escalated,
+    graph::Holding,
     rules::{Held, Rights, Shape},
     setting::Standing,
 };
@@ -64,21 +65,39 @@ impl Engine {
         Standing::of(self.principal(principal))
     }
 
+    /// What anyone holds on an object, then on each level above it.
+    pub(crate) fn holdings_at(&self, object: ObjectId) -> impl Iterator<Item = Holding> {
+        self.snapshot.lineal(object).flat_map(|level| self.graph.holdings_on(level))
+    }
+
     /// What the facts that a principal holds, itself or through groups, confer at an object.
     pub(crate) fn by_facts(&self, principal: PrincipalId, object: ObjectId) -> Held {
-        let holdings = self.snapshot.lineal(object).flat_map(|level| self.graph.holdings_on(level));
-        holdings
-            .filter(|holding| self.acts_as(principal, holding.holder))
-            .fold(Held::NONE, |held, holding| held | holding.held)
+        self.by_holdings(principal, self.holdings_at(object))
+    }
+
+    pub(crate) fn by_holdings(&self, principal: PrincipalId, holdings: impl Iterator<Item = Holding>) -> Held {
+        holdings.fold(Held::NONE, |held, holding| {
+            let more = held | holding.held;
+            // Most holdings add nothing, which is cheaper to see than a membership.
+            if more != held && self.acts_as(principal, holding.holder) { more } else { held }
+        })
+    }
+
+    fn ambient(&self, principal: PrincipalId, object: ObjectId) -> Held {
+        self.settings.of(object).ambient[self.standing(principal) as usize]
     }
 
     /// What facts and circumstances confer on a principal at an object, apart from its own state.
     pub(crate) fn conferred(&self, principal: PrincipalId, object: ObjectId) -> Held {
-        self.settings.of(object).ambient[self.standing(principal) as usize] | self.by_facts(principal, object)
+        self.ambient(principal, object) | self.by_facts(principal, object)
     }
 
     pub(crate) fn held(&self, principal: PrincipalId, object: ObjectId) -> Held {
-        self.conferred(principal, object) | self.innate(principal) | self.refused_bases(principal, object)
+        self.by_facts(principal, object) | self.apart_from_facts(principal, object)
+    }
+
+    pub(crate) fn apart_from_facts(&self, principal: PrincipalId, object: ObjectId) -> Held {
+        self.ambient(principal, object) | self.innate(principal) | self.refused_bases(principal, object)
     }
 
     /// Whether the principal is `holder`, or known to be in it at any depth.

@@ -16,8 +16,7 @@ const MOST_FACTS: usize = 4;
 impl Engine {
     /// The facts on an object and above it that bear on these rights, nearest first.
     pub(crate) fn holdings_for(&self, object: ObjectId, rights: Rights) -> impl Iterator<Item = Holding> {
-        let holdings = self.snapshot.lineal(object).flat_map(|level| self.graph.holdings_on(level));
-        holdings.filter(move |holding| holding.held.any(rights) != Truth::No)
+        self.holdings_at(object).filter(move |holding| holding.held.any(rights) != Truth::No)
     }
 
     /// The privilege's name, if the holding is a recorded grant.

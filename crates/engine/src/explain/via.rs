@@ -1,6 +1,6 @@
 //! The one-line form of an explanation, cheap enough for millions of rows.
 
-use std::fmt::Write;
+use std::{cell::OnceCell, fmt::Write};
 
 use super::deciding_way;
 use crate::{
@@ -10,9 +10,23 @@ use crate::{
     storage::{Need, Opening},
 };
 
+const USUAL_LENGTH: usize = 96;
+
 impl Engine {
     /// The fact that gives the access and, if it is not allowed, what stops it or is missing.
     pub fn via(&self, answer: Answer) -> String {
+        self.via_among(answer, &OnceCell::new())
+    }
+
+    /// The same for each answer. Neighbours that are about one object share the search for its facts.
+    pub fn vias(&self, answers: &[Answer]) -> impl Iterator<Item = String> {
+        answers.chunk_by(|a, b| a.object == b.object).flat_map(move |answers| {
+            let holdings = OnceCell::new();
+            answers.iter().map(move |&answer| self.via_among(answer, &holdings))
+        })
+    }
+
+    fn via_among(&self, answer: Answer, holdings: &OnceCell<Vec<Holding>>) -> String {
         let Answer { principal, object, action, route, verdict } = answer;
         if route == Route::View {
             let view = self.best_view(principal, object);
@@ -22,7 +36,8 @@ impl Engine {
             let ways = self.ways_for(principal, object, action);
             return ways.first().map_or_else(String::new, |&(opening, truth)| self.via_files(answer, opening, truth));
         }
-        let held = self.held(principal, object);
+        let holdings = holdings.get_or_init(|| self.holdings_at(object).collect());
+        let held = self.by_holdings(principal, holdings.iter().copied()) | self.apart_from_facts(principal, object);
         if route == Route::Escalation && self.settings.of(object).shape.judge(action, held).on(route) < Some(verdict) {
             let chain = self.shortest_chain(principal, object, action, Verdict::truth(Some(verdict)));
             let leaps = chain.unwrap_or_else(|| self.useful_joins(principal, object, action));
@@ -35,15 +50,15 @@ impl Engine {
         let Some(way) = deciding_way(self.settings.of(object).shape.ways(action, route), held) else {
             return String::new();
         };
-        let mut text = String::new();
+        let mut text = String::with_capacity(USUAL_LENGTH);
         if way[0].truth(held) == Truth::Yes {
-            self.write_cause(&mut text, answer, &way[0], held);
+            self.write_cause(&mut text, answer, &way[0], held, holdings);
         }
         let unmet = if verdict == Verdict::Blocked { Truth::No } else { Truth::Maybe };
         if let Some(condition) = way.iter().find(|condition| condition.truth(held) == unmet) {
             text += if text.is_empty() { "" } else { "; " };
             text += if verdict == Verdict::Blocked { "blocked: " } else { "unknown: " };
-            self.write_cause(&mut text, answer, condition, held);
+            self.write_cause(&mut text, answer, condition, held, holdings);
         }
         text
     }
@@ -69,10 +84,11 @@ impl Engine {
         Answer { principal, object, .. }: Answer,
         condition: &Condition,
         held: Held,
+        holdings: &[Holding],
     ) {
         let truth = held.any(condition.rights);
         let proof = || {
-            let mut holdings = self.holdings_for(object, condition.rights);
+            let mut holdings = holdings.iter().copied();
             holdings
                 .find(|holding| holding.held.any(condition.rights) == truth && self.acts_as(principal, holding.holder))
         };

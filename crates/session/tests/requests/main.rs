@@ -44,11 +44,25 @@ fn a_list_gives_the_same_rows_in_parts_filtered_and_exported() {
 
         let request = access(subject, text, ALL);
         let mut fitting = whole.items;
-        fitting.retain(|row| if text == "@" { &row.principal.name } else { &row.object.name }.contains(text));
+        fitting.retain(|row| match &row.other {
+            Other::Principal(principal) => principal.name.contains(text),
+            Other::Object(object) => object.name.contains(text),
+        });
         assert_eq!(ask(&mut session, &request).items, fitting);
         let csv = String::from_utf8(exported(&session, &Export::Access(request))).unwrap();
         assert_eq!(csv.lines().count(), fitting.len() + 1);
     }
+}
+
+#[test]
+fn a_list_of_readers_has_the_reasons_that_its_export_has() {
+    let mut session = demo();
+    let request = access(Subject::Object("shop.silver.customers".into()), "", ALL);
+    let listed = ask(&mut session, &request);
+    let csv = exported(&session, &Export::Access(request));
+    let exported: Vec<_> = csv::Reader::from_reader(&*csv).records().map(|row| row.unwrap()[6].to_owned()).collect();
+    assert!(listed.total == exported.len() && listed.total > 20);
+    assert!(listed.items.iter().zip(exported).all(|(row, via)| row.via == via));
 }
 
 #[test]
@@ -86,7 +100,8 @@ fn a_roll_up_is_explained_by_the_answers_inside_it() {
     let listed =
         Access { action: Some(Action::Read), ..access(Subject::Principal(explain.principal), "shop.gold.", ALL) };
     assert!(inside.total > 0);
-    assert_eq!(inside.items, ask(&mut session, &listed).items);
+    let listed = ask(&mut session, &listed).items.into_iter().map(|row| (row.other, row.verdict, row.via));
+    assert!(inside.items.into_iter().map(|row| (Other::Object(row.object), row.verdict, row.via)).eq(listed));
 }
 
 #[test]
