@@ -87,14 +87,19 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, outcome: Outcome, count: u32) {
-        let direct = outcome.on(Route::Direct);
-        match direct {
+    #[inline]
+    pub(crate) fn add_direct(&mut self, verdict: Option<Verdict>, count: u32) {
+        match verdict {
             Some(Verdict::Allowed) => self.allowed += count,
             Some(Verdict::Blocked) => self.blocked += count,
             Some(Verdict::Unknown) => self.unknown += count,
             None => {}
         }
+    }
+
+    pub(crate) fn add(&mut self, outcome: Outcome, count: u32) {
+        let direct = outcome.on(Route::Direct);
+        self.add_direct(direct, count);
         self.indirect +=
             count * u32::from(outcome.truth() > Verdict::truth(direct) || (direct.is_none() && !outcome.is_none()));
     }

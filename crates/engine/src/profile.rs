@@ -106,20 +106,6 @@ impl Engine {
         all.map(move |member| (member, direct.contains(&member)))
     }
 
-    /// How many objects a principal reaches on route `direct`, for each action.
-    pub fn reach_tallies(&self, principal: PrincipalId) -> Vec<(Action, Tally)> {
-        let direct = Filter { routes: vec![crate::Route::Direct], ..Filter::default() }.sieve();
-        let tally = |action| {
-            let mut tally = Tally::default();
-            self.wanted_reach(principal, action, direct)
-                .runs()
-                .iter()
-                .for_each(|run| tally.add(run.outcome, run.objects.len() as u32));
-            (action, tally)
-        };
-        Action::ALL.iter().copied().map(tally).collect()
-    }
-
     /// The grants and ownerships that name this very principal, in tree order.
     pub fn grants_to(&self, principal: PrincipalId, window: Range<usize>) -> Page<GrantRow> {
         let mut holdings: Vec<Holding> = self.graph.holdings_of(principal).filter(is_recorded).collect();

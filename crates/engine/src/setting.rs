@@ -97,8 +97,17 @@ pub(crate) struct Settings {
     distinct: Vec<Setting>,
     numbers: HashMap<Setting, u32>,
     of_object: Vec<u32>,
-    /// Where each stretch of siblings with one setting starts, and then the number of objects.
-    stretches: Vec<u32>,
+    stretches: Vec<Stretch>,
+}
+
+/// Consecutive siblings with one setting. It starts where the one before it ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stretch {
+    pub end: u32,
+    pub setting: u32,
+    /// From 0 for the metastore to 3 for what is in a schema. Any other object is a stretch by itself.
+    pub depth: u8,
+    pub checks_reader: bool,
 }
 
 impl Settings {
@@ -153,20 +162,31 @@ impl Settings {
 
     /// Call once the settings are final.
     pub fn find_stretches(&mut self, snapshot: &Snapshot) {
-        let starts_one = |&id: &ObjectId| {
-            let before = ObjectId(id.0.saturating_sub(1));
-            snapshot[id].parent == ObjectId::METASTORE
-                || snapshot[id].kind == ObjectKind::Schema
-                || snapshot[id].parent != snapshot[before].parent
-                || self.number_of(id) != self.number_of(before)
-                || self.of(id).checks_reader
-        };
-        let starts = snapshot.object_ids().filter(starts_one).map(|id| id.0);
-        self.stretches = starts.chain([snapshot.objects.len() as u32]).collect();
+        let mut stretches: Vec<Stretch> = Vec::new();
+        for id in snapshot.object_ids() {
+            let (setting, checks_reader) = (self.number_of(id), self.of(id).checks_reader);
+            let depth = match snapshot[id].kind {
+                ObjectKind::Metastore => 0,
+                ObjectKind::Schema => 2,
+                kind if kind.container() == ObjectKind::Schema => 3,
+                _ => 1,
+            };
+            match stretches.last_mut() {
+                Some(last) if (depth, last.depth) == (3, 3) && last.setting == setting && !checks_reader => {
+                    last.end += 1
+                }
+                _ => stretches.push(Stretch { end: id.0 + 1, setting, depth, checks_reader }),
+            }
+        }
+        self.stretches = stretches;
     }
 
-    pub fn stretches(&self) -> &[u32] {
+    pub fn stretches(&self) -> &[Stretch] {
         &self.stretches
+    }
+
+    pub fn distinct_count(&self) -> usize {
+        self.distinct.len()
     }
 }
 

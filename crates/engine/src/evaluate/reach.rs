@@ -1,11 +1,16 @@
 //! Everything that one principal can reach, as runs of objects.
 
-use std::ops::Range;
+use std::{array, ops::Range};
 
-use grantmap_model::{ObjectId, ObjectKind};
+use grantmap_model::ObjectId;
 
 use super::Judge;
-use crate::{Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict, answer::Sieve, rules::Held};
+use crate::{
+    Action, Engine, Outcome, PrincipalId, Route, Tally, Truth, Verdict,
+    answer::Sieve,
+    rules::{Held, Shape},
+    setting::Stretch,
+};
 
 /// Consecutive objects with one outcome.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,6 +140,34 @@ impl Engine {
         action: Action,
         joined: &[(PrincipalId, Truth)],
     ) -> Reach {
+        let (mut judge, mut reach) = (Judge::new(action), Reach::default());
+        let outcome_of = |shape, held| judge.of(shape)(held);
+        self.walk_tree(principal, joined, outcome_of, |objects, outcome| reach.push(objects, outcome));
+        reach
+    }
+
+    /// How many objects a principal reaches on route `direct`, for each action.
+    pub fn reach_tallies(&self, principal: PrincipalId) -> Vec<(Action, Tally)> {
+        const ACTIONS: usize = Action::ALL.len();
+        let mut judges: [_; ACTIONS] = array::from_fn(|at| Judge::new(Action::ALL[at]));
+        let verdicts_of = |shape, held| judges.each_mut().map(|judge| judge.of(shape)(held).on(Route::Direct));
+        let mut tallies = [Tally::default(); ACTIONS];
+        self.walk_tree(principal, &[], verdicts_of, |objects, verdicts| {
+            for (tally, verdict) in tallies.iter_mut().zip(verdicts) {
+                tally.add_direct(verdict, objects.len() as u32);
+            }
+        });
+        Action::ALL.iter().copied().zip(tallies).collect()
+    }
+
+    /// Visits all objects in order, in ranges over which the principal holds the same, with what `judge` makes of that.
+    fn walk_tree<T: Copy>(
+        &self,
+        principal: PrincipalId,
+        joined: &[(PrincipalId, Truth)],
+        mut judge: impl FnMut(Shape, Held) -> T,
+        mut visit: impl FnMut(Range<u32>, T),
+    ) {
         let mut facts: Vec<(u32, Held)> = Vec::new();
         for &(member, truth) in [(principal, Truth::Yes)].iter().chain(joined) {
             let holdings =
@@ -148,34 +181,30 @@ impl Engine {
             .peekable();
 
         let standing = self.standing(principal) as usize;
-        let mut judge = Judge::new(action);
-        let mut reach = Reach::default();
         // What is held above an object at each depth.
         let mut above = [self.innate(principal); 4];
-        for stretch in self.settings.stretches().windows(2) {
-            let (first, end) = (ObjectId(stretch[0]), stretch[1]);
-            let setting = self.settings.of(first);
-            let depth = match setting.shape.kind {
-                ObjectKind::Metastore => 0,
-                ObjectKind::Schema => 2,
-                kind if kind.container() == ObjectKind::Schema => 3,
-                _ => 1,
+        // By setting. A schema's tables and views take turns, under the same rights.
+        let mut last_judged: Vec<Option<(Held, T)>> = vec![None; self.settings.distinct_count()];
+        let mut at = 0;
+        for &Stretch { end, setting: number, depth, checks_reader } in self.settings.stretches() {
+            let (setting, depth) = (self.settings.numbered(number), usize::from(depth));
+            let refused = if checks_reader { self.refused_bases(principal, ObjectId(at)) } else { Held::NONE };
+            let shared = above[depth] | setting.ambient[standing] | refused;
+            let plain = match &mut last_judged[number as usize] {
+                Some((held, judged)) if *held == shared => *judged,
+                last => last.insert((shared, judge(setting.shape, shared))).1,
             };
-            let shared = above[depth] | setting.ambient[standing] | self.refused_bases(principal, first);
-            let mut outcome_of = judge.of(setting.shape);
-            let plain = outcome_of(shared);
-            let (mut at, mut own) = (first.0, Held::NONE);
+            let mut own = Held::NONE;
             while let Some((object, held)) = facts.next_if(|&(object, _)| object < end) {
-                reach.push(at..object, plain);
-                reach.push(object..object + 1, outcome_of(shared | held));
+                visit(at..object, plain);
+                visit(object..object + 1, judge(setting.shape, shared | held));
                 (at, own) = (object + 1, held);
             }
-            reach.push(at..end, plain);
-            // INVARIANT: an object that can hold others is a stretch by itself.
+            visit(at..end, plain);
+            at = end;
             if depth < 3 {
                 above[depth + 1] = above[depth] | own;
             }
         }
-        reach
     }
 }
