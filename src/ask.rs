@@ -47,7 +47,7 @@ pub fn ask<R: Request>(request: impl Fn() -> Option<R> + Send + Sync + 'static) 
     answer(request, Overtaken::Dropped)
 }
 
-/// For a list that scrolls: where replies come slower than the wheel turns, it would stand still if they were dropped.
+/// For a view that scrolls: where replies come slower than the wheel turns, it would stand still if they were dropped.
 pub fn ask_while_moving<R: Request>(request: impl Fn() -> Option<R> + Send + Sync + 'static) -> Answer<R::Reply> {
     answer(request, Overtaken::Shown)
 }

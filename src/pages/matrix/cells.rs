@@ -1,26 +1,56 @@
 //! The rows of the grid.
 
-use grantmap_engine::{Cell, MatrixColumn, MatrixRow, Outcome, Route, Tally, Verdict, Viewport};
+use std::sync::Arc;
+
+use grantmap_engine::{Cell, MatrixRow, Outcome, Route, Tally, Verdict, Viewport};
+use grantmap_session::Window;
 use leptos::prelude::*;
 
 use super::cursor::Place;
-use crate::ui::{self, names, verdicts, words};
+use crate::{
+    browser,
+    ui::{self, names, verdicts, words},
+};
 
 /// The keyboard's cell, and the principal and object that the panel explains.
+#[derive(PartialEq)]
 pub struct Highlights {
     pub cursor: Place,
     pub who: String,
     pub on: String,
 }
 
-impl Highlights {
-    pub fn classes(&self, place: Place, is_explained: bool) -> &'static str {
-        match (place == self.cursor, is_explained) {
-            (true, true) => "cursor explained",
-            (true, false) => "cursor",
-            (false, true) => "explained",
-            (false, false) => "",
-        }
+pub fn classes(has_cursor: bool, is_explained: bool) -> &'static str {
+    match (has_cursor, is_explained) {
+        (true, true) => "cursor explained",
+        (true, false) => "cursor",
+        (false, true) => "explained",
+        (false, false) => "",
+    }
+}
+
+/// All that a row shows, so that it is drawn again only when this changes.
+#[derive(PartialEq)]
+struct Line {
+    row: MatrixRow,
+    first_column: usize,
+    /// For each column, how many objects it covers and whether its cell is the one explained.
+    columns: Vec<(u32, bool)>,
+    is_explained: bool,
+    cursor: Option<Place>,
+}
+
+impl Line {
+    fn at(index: usize, viewport: &Viewport, Highlights { cursor, who, on }: &Highlights) -> Option<Self> {
+        let row = viewport.rows.get(index.checked_sub(viewport.first_row as usize + 1)?)?.clone();
+        let is_explained = row.principal.name == *who;
+        Some(Self {
+            row,
+            first_column: viewport.first_column as usize + 1,
+            columns: viewport.columns.iter().map(|it| (it.covers, is_explained && it.object.key == *on)).collect(),
+            is_explained,
+            cursor: (cursor.row == index).then_some(*cursor),
+        })
     }
 }
 
@@ -53,26 +83,26 @@ fn roll_up(Tally { allowed, blocked, unknown, indirect }: Tally, covers: u32) ->
         return Look { tint: None, label, content: content.into_any() };
     };
     let between = if covers < 100 { " of " } else { "/" };
-    let content = view! {
-        {verdicts::mark(Some(verdict))}
-        {format!("{}{between}{}", words::brief(count.into()), words::brief(covers.into()))}
-        <span class="also">{present.map(|(other, _)| verdicts::mark(Some(other))).collect_view()}{(indirect > 0).then_some("+")}</span>
-    };
+    let others: Vec<_> = present.map(|(other, _)| verdicts::mark(Some(other))).collect();
+    let also = (indirect > 0 || !others.is_empty())
+        .then(|| view! { <span class="also">{others}{(indirect > 0).then_some("+")}</span> });
+    let share = format!("{}{between}{}", words::brief(count.into()), words::brief(covers.into()));
+    let content = (also, verdicts::mark(Some(verdict)), share);
     Look { tint: Some(verdict), label, content: content.into_any() }
 }
 
-fn cell(place: Place, cell: Cell, column: &MatrixColumn, is_explained: bool, highlights: &Highlights) -> AnyView {
+fn cell(place: Place, cell: Cell, covers: u32, is_explained: bool, has_cursor: bool) -> AnyView {
     let (Look { tint, label, content }, kind) = match cell {
         Cell::Single(outcome) => (single(outcome), ""),
-        Cell::RollUp(tally) if tally.allowed == column.covers => (roll_up(tally, column.covers), "roll-up"),
-        Cell::RollUp(tally) => (roll_up(tally, column.covers), "roll-up partial"),
+        Cell::RollUp(tally) if tally.allowed == covers => (roll_up(tally, covers), "roll-up"),
+        Cell::RollUp(tally) => (roll_up(tally, covers), "roll-up partial"),
     };
     let title = label.clone();
     view! {
         <div
             role="gridcell"
             id=place.id()
-            class=format!("{} {kind} {}", verdicts::tone(tint), highlights.classes(place, is_explained))
+            class=format!("{} {kind} {}", verdicts::tone(tint), classes(has_cursor, is_explained))
             aria-colindex=place.column + 1
             aria-selected=is_explained.then_some("true")
             aria-label=label
@@ -84,21 +114,18 @@ fn cell(place: Place, cell: Cell, column: &MatrixColumn, is_explained: bool, hig
     .into_any()
 }
 
-fn row(
-    index: usize,
-    MatrixRow { principal, cells }: &MatrixRow,
-    viewport: &Viewport,
-    highlights: &Highlights,
-) -> AnyView {
-    let (is_explained, [label, other]) = (principal.name == highlights.who, names::principal_labels(principal));
+fn row(index: usize, line: &Line) -> AnyView {
+    let MatrixRow { principal, cells } = &line.row;
+    let [label, other] = names::principal_labels(principal);
     let at = |column| Place { row: index, column };
-    let columns = (viewport.first_column as usize + 1..).zip(&viewport.columns);
-    let cells = columns.zip(cells).map(|((number, column), &it)| {
-        cell(at(number), it, column, is_explained && column.object.key == highlights.on, highlights)
-    });
+    let has_cursor = |column| line.cursor == Some(at(column));
+    let cells = (line.first_column..)
+        .zip(cells)
+        .zip(&line.columns)
+        .map(|((column, &it), &(covers, is_explained))| cell(at(column), it, covers, is_explained, has_cursor(column)));
     view! {
         <div role="row" aria-rowindex=index + 1>
-            <div role="rowheader" id=at(0).id() class=highlights.classes(at(0), is_explained) aria-colindex="1">
+            <div role="rowheader" id=at(0).id() class=classes(has_cursor(0), line.is_explained) aria-colindex="1">
                 <a class="name" tabindex="-1" href=names::principal_address(principal).to_string() title=format!("{label}\n{other}")>
                     {names::principal_icon(principal).view()}
                     <span class="clip">{label.to_owned()}</span>
@@ -111,7 +138,17 @@ fn row(
     .into_any()
 }
 
-pub fn rows(viewport: &Viewport, highlights: &Highlights) -> AnyView {
-    let rows = (viewport.first_row as usize + 1..).zip(&viewport.rows);
-    rows.map(|(index, it)| row(index, it, viewport, highlights)).collect_view().into_any()
+/// A row keeps its elements while it is on screen, so a step of the wheel draws only the rows that it brings.
+pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) -> AnyView {
+    let indexes = move || {
+        let Some(window) = shown.get() else { return 0..0 };
+        queue_microtask(|| browser::mark("matrix"));
+        let first = window.viewport.first_row as usize + 1;
+        first..first + window.viewport.rows.len()
+    };
+    let keep = move |index| {
+        let line = Memo::new(move |_| Line::at(index, &shown.get()?.viewport, &highlights.read()));
+        move || line.read().as_ref().map(|line| row(index, line))
+    };
+    view! { <For each=indexes key=|&index| index children=keep /> }.into_any()
 }

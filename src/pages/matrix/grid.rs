@@ -14,8 +14,7 @@ use super::{
     tree::Tree,
 };
 use crate::{
-    ask::ask,
-    browser,
+    ask::ask_while_moving,
     router::{Router, router},
     ui::{self, Axis, names, words},
 };
@@ -44,8 +43,9 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
     let (shown, cursor) = (RwSignal::new(None), RwSignal::new(Place { row: 1, column: 1 }));
     let grid = Grid { router: router(), query, rows, columns, shown, cursor, is_leading: RwSignal::new(false) };
     let (row_span, column_span) = (rows.span(), columns.span());
-    let answer =
-        ask(move || Some(MatrixWindow { query: query.get(), rows: row_span.get()?, columns: column_span.get()? }));
+    let answer = ask_while_moving(move || {
+        Some(MatrixWindow { query: query.get(), rows: row_span.get()?, columns: column_span.get()? })
+    });
     Effect::new(move || {
         if let Some(Progress::Done(window)) = answer.get().as_deref() {
             rows.count.set(window.viewport.row_count as usize);
@@ -57,12 +57,8 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
     Effect::new(move || grid.lead_panel());
 
     let (who, on) = (grid.router.param("who"), grid.router.param("on"));
-    let body = move || {
-        let window = shown.get()?;
-        let highlights = Highlights { cursor: cursor.get(), who: who.get(), on: on.get() };
-        queue_microtask(|| browser::mark("matrix"));
-        Some((header::header(&window, &highlights), cells::rows(&window.viewport, &highlights)))
-    };
+    let highlights = Memo::new(move |_| Highlights { cursor: cursor.get(), who: who.get(), on: on.get() });
+    let head = move || shown.get().map(|window| header::header(&window, &highlights.read()));
     let table = view! {
         <div
             role="grid"
@@ -76,7 +72,8 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
             on:click=move |event| grid.on_click(&event)
             on:keydown=move |event| grid.on_key(&event)
         >
-            {body}
+            {head}
+            {cells::rows(shown, highlights)}
         </div>
     };
     let overlay = move || match (answer.failure(), answer.get().as_deref()) {

@@ -4,7 +4,10 @@ use grantmap_engine::{MatrixColumn, ObjectRef};
 use grantmap_session::Window;
 use leptos::prelude::*;
 
-use super::{cells::Highlights, cursor::Place};
+use super::{
+    cells::{self, Highlights},
+    cursor::Place,
+};
 use crate::ui::{Icon, names, words};
 
 /// An open catalog or schema, over the columns on screen that belong to it.
@@ -66,7 +69,7 @@ fn column(place: Place, column: &MatrixColumn, highlights: &Highlights) -> AnyVi
         <div
             role="columnheader"
             id=place.id()
-            class=format!("depth-{depth} {}", highlights.classes(place, object.key == highlights.on))
+            class=format!("depth-{depth} {}", cells::classes(place == highlights.cursor, object.key == highlights.on))
             aria-colindex=place.column + 1
             aria-expanded=open.map(|open| open.to_string())
             aria-label=object.name.clone()
