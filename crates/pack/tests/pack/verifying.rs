@@ -69,3 +69,13 @@ fn a_swapped_file_fails_even_with_the_manifest_mended() {
         );
     }
 }
+
+/// The fixture is 0.1.0's pack of the demo's `finance.ledger`, without the program in its viewer. Never remake it.
+/// A change to what a pack says fails here, and needs a new version, so that `verify` names the one to check with.
+#[test]
+fn a_released_pack_passes() {
+    let zip = [Input::from_bytes("pack.zip", include_bytes!("../fixtures/pack-v1.zip").to_vec())];
+    let checks = verify(&zip, None).unwrap().checks;
+    assert!(checks.iter().any(|check| check.claim == "review.xlsx follows from the packed facts"));
+    assert_eq!(checks.into_iter().filter(|check| check.problem.is_some()).collect::<Vec<_>>(), []);
+}
