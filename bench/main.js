@@ -20,23 +20,21 @@ import { targetsTable } from "./targets.js";
  * @typedef {object} Part
  * @property {(estate: import("./estate.js").Estate, runs: number) => Promise<string>} run
  * @property {boolean} views
- * @property {Record<string, number>} [plan] how many runs it gets at each size, unless the options say otherwise
+ * @property {Record<string, number>} plan how many runs it gets at each size, unless the options say otherwise
  */
-
-const USUAL_PLAN = { usual: 3 };
 
 /** @type {Record<string, Part>} */
 const PARTS = {
-  page: { run: pageBesideDuckDb, views: false, plan: { usual: 3, large: 3 } },
-  cli: { run: cliBesideDuckDb, views: false, plan: { usual: 5, large: 3 } },
-  reopen: { run: reopening, views: false, plan: { usual: 5, large: 3 } },
-  formats: { run: formats, views: false, plan: { usual: 1 } },
-  commands: { run: commands, views: true, plan: { usual: 3, large: 1 } },
-  requests: { run: pageRequests, views: true, plan: { usual: 3, large: 1 } },
+  page: { run: pageBesideDuckDb, views: false, plan: { tiny: 3, usual: 3, large: 3 } },
+  cli: { run: cliBesideDuckDb, views: false, plan: { tiny: 5, usual: 5, large: 3 } },
+  reopen: { run: reopening, views: false, plan: { tiny: 5, usual: 5, large: 3 } },
+  formats: { run: formats, views: false, plan: { tiny: 1, usual: 1 } },
+  commands: { run: commands, views: true, plan: { tiny: 3, usual: 3, large: 1 } },
+  requests: { run: pageRequests, views: true, plan: { tiny: 3, usual: 3, large: 1 } },
   collect: { run: collecting, views: false, plan: { tiny: 1 } },
-  changes: { run: changes, views: true, plan: { usual: 3, large: 1 } },
-  pack: { run: pack, views: true, plan: { usual: 3 } },
-  review: { run: reviewing, views: true, plan: { usual: 1, large: 1 } },
+  changes: { run: changes, views: true, plan: { tiny: 3, usual: 3, large: 1 } },
+  pack: { run: pack, views: true, plan: { tiny: 3, usual: 3, large: 1 } },
+  review: { run: reviewing, views: true, plan: { tiny: 1, usual: 1, large: 1 } },
   smooth: { run: smoothness, views: true, plan: { large: 1 } },
   download: { run: downloadSizes, views: false, plan: { usual: 1 } },
   shapes: { run: shapes, views: true, plan: { usual: 1 } },
@@ -76,8 +74,8 @@ async function main() {
   console.log(await setting());
   for (const shape of values.shape.split(",")) {
     for (const size of values.size?.split(",") ?? ["tiny", "usual", "large"]) {
-      const parts = Object.entries(PARTS).flatMap(([name, { plan = USUAL_PLAN, ...part }]) => {
-        const planned = /** @type {Record<string, number>} */ (plan)[size];
+      const parts = Object.entries(PARTS).flatMap(([name, { plan, ...part }]) => {
+        const planned = plan[size];
         const isWanted = wanted.includes(name) && (values.size || planned);
         return isWanted ? [{ name, ...part, runs: Number(values.runs ?? planned ?? 1) }] : [];
       });

@@ -36,6 +36,8 @@ export async function pack(estate, runs) {
     }),
   );
   const size = megabytes(bytesOf(folder));
+  const variants = [["--scope", estate.tables[0].split(".")[0]], ["--pseudonyms"]];
+  const [scoped, hidden] = await medianTimes(1, variants.map((options) => () => grantmap([...report, ...options], "pipe")));
   rmSync(folder, { recursive: true });
 
   /** @param {Page} page */
@@ -52,6 +54,8 @@ export async function pack(estate, runs) {
     [`Evidence pack, with views (${size})`, "Load", "Time", "In loads"],
     [
       row("`report`, with its own load", loading, packing),
+      row("The same, of one catalog (one run)", loading, scoped),
+      row("The same, with pseudonyms (one run)", loading, hidden),
       row("`verify`", loading, checking),
       row("In the page, once loaded", dropping, downloading),
     ],

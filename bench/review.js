@@ -22,7 +22,7 @@ function steps({ users }) {
     step: { Decide: { choice, reason: "timed", ticket: "" } },
     items: [listing(filter), selection],
   });
-  const oneByOne = Array.from({ length: REVOKED }, (_, at) => decide("revoke", { kind: "grant" }, { These: [at * 500] }));
+  const oneByOne = Array.from({ length: REVOKED }, (_, at) => decide("revoke", { kind: "grant" }, { These: [at * 40] }));
   return {
     "Leavers, first use": ["AboutRoster", [staffing]],
     "Start a review": ["StartReview", [{ name: "", scope: [], assign_by: "owner", stamp: stamp(), staffing }]],

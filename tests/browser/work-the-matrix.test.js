@@ -67,6 +67,26 @@ task("headers stay while scrolling, and closing a band returns to its column", a
   assert.equal(await header(page, "finance").getAttribute("aria-expanded"), "false");
 });
 
+task("a scroll keeps the rows that stay on screen, and they show what a fresh draw shows", async (page) => {
+  await openDemo(page);
+  await visit(page, "matrix", { tree: "1" });
+  const staying = await page.locator("#cell-8-1").elementHandle();
+  await staying.hover();
+  await page.mouse.wheel(0, 30 * 4);
+  await page.locator("#cell-1-1").waitFor({ state: "detached" });
+  assert.equal(await staying.evaluate((element) => element.isConnected && element.id), "cell-8-1");
+
+  await page.getByLabel("Action").selectOption("Write");
+  await settled(page);
+  const kept = await matrix(page);
+  await visit(page, "overview");
+  await page.goBack();
+  await page.getByRole("gridcell").first().hover();
+  await page.mouse.wheel(0, 30 * 4);
+  await page.locator("#cell-1-1").waitFor({ state: "detached" });
+  assert.deepEqual(Object.entries(await matrix(page)), Object.entries(kept));
+});
+
 task("a reload of the demo keeps the filters and the explanation", async (page) => {
   await openDemo(page);
   await page.getByLabel("Filter principals").fill("ana@example.com");
