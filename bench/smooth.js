@@ -52,8 +52,11 @@ async function panAndZoom(page) {
  */
 const GESTURES = {
   "Scrolling down the matrix": [() => "matrix", wheel(0, 120)],
+  "Jumping down the matrix, as its scrollbar does": [() => "matrix", wheel(0, 3000)],
+  "Scrolling along the matrix's catalogs": [() => "matrix", wheel(120, 0)],
   "Scrolling along the matrix's tables": [() => "matrix?tree=2", wheel(120, 0)],
   "Scrolling the principals": [() => "principals", wheel(0, 120)],
+  "Jumping down the principals": [() => "principals", wheel(0, 3000)],
   "Scrolling the objects": [() => "data", wheel(0, 120)],
   "Scrolling the columns": [() => "columns", wheel(0, 120)],
   "Typing in the search box": [() => "principals", search],

@@ -1,6 +1,6 @@
 //! The rows of the grid.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use grantmap_engine::{Cell, MatrixRow, Outcome, Route, Tally, Verdict, Viewport};
 use grantmap_session::Window;
@@ -32,6 +32,7 @@ pub fn classes(has_cursor: bool, is_explained: bool) -> &'static str {
 /// All that a row shows, so that it is drawn again only when this changes.
 #[derive(PartialEq)]
 struct Line {
+    index: usize,
     row: MatrixRow,
     first_column: usize,
     /// For each column, how many objects it covers and whether its cell is the one explained.
@@ -45,6 +46,7 @@ impl Line {
         let row = viewport.rows.get(index.checked_sub(viewport.first_row as usize + 1)?)?.clone();
         let is_explained = row.principal.name == *who;
         Some(Self {
+            index,
             row,
             first_column: viewport.first_column as usize + 1,
             columns: viewport.columns.iter().map(|it| (it.covers, is_explained && it.object.key == *on)).collect(),
@@ -71,6 +73,15 @@ fn single(outcome: Outcome) -> Look {
     Look { tint: direct, label: verdicts::outcome_words(outcome), content }
 }
 
+/// A verdict's mark as a letter. Hundreds of these paint much faster than as many shapes.
+fn sign(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Allowed => "●",
+        Verdict::Unknown => "◇",
+        Verdict::Blocked => "✗",
+    }
+}
+
 fn roll_up(Tally { allowed, blocked, unknown, indirect }: Tally, covers: u32) -> Look {
     let counts = [(Verdict::Allowed, allowed), (Verdict::Unknown, unknown), (Verdict::Blocked, blocked)];
     let mut present = counts.into_iter().filter(|&(_, count)| count > 0);
@@ -83,11 +94,11 @@ fn roll_up(Tally { allowed, blocked, unknown, indirect }: Tally, covers: u32) ->
         return Look { tint: None, label, content: content.into_any() };
     };
     let between = if covers < 100 { " of " } else { "/" };
-    let others: Vec<_> = present.map(|(other, _)| verdicts::mark(Some(other))).collect();
+    let others: Vec<_> = present.map(|(other, _)| view! { <span class=other.keyword()>{sign(other)}</span> }).collect();
     let also = (indirect > 0 || !others.is_empty())
         .then(|| view! { <span class="also">{others}{(indirect > 0).then_some("+")}</span> });
-    let share = format!("{}{between}{}", words::brief(count.into()), words::brief(covers.into()));
-    let content = (also, verdicts::mark(Some(verdict)), share);
+    let [count, covers] = [count, covers].map(|it| words::brief(it.into()));
+    let content = (also, format!("{} {count}{between}{covers}", sign(verdict)));
     Look { tint: Some(verdict), label, content: content.into_any() }
 }
 
@@ -114,17 +125,17 @@ fn cell(place: Place, cell: Cell, covers: u32, is_explained: bool, has_cursor: b
     .into_any()
 }
 
-fn row(index: usize, line: &Line) -> AnyView {
+fn row(line: &Line) -> AnyView {
     let MatrixRow { principal, cells } = &line.row;
     let [label, other] = names::principal_labels(principal);
-    let at = |column| Place { row: index, column };
+    let at = |column| Place { row: line.index, column };
     let has_cursor = |column| line.cursor == Some(at(column));
     let cells = (line.first_column..)
         .zip(cells)
         .zip(&line.columns)
         .map(|((column, &it), &(covers, is_explained))| cell(at(column), it, covers, is_explained, has_cursor(column)));
     view! {
-        <div role="row" aria-rowindex=index + 1>
+        <div role="row" aria-rowindex=line.index + 1>
             <div role="rowheader" id=at(0).id() class=classes(has_cursor(0), line.is_explained) aria-colindex="1">
                 <a class="name" tabindex="-1" href=names::principal_address(principal).to_string() title=format!("{label}\n{other}")>
                     {names::principal_icon(principal).view()}
@@ -138,17 +149,39 @@ fn row(index: usize, line: &Line) -> AnyView {
     .into_any()
 }
 
-/// A row keeps its elements while it is on screen, so a step of the wheel draws only the rows that it brings.
+/// The rows on screen. A row's elements go by its index plus `shift`.
+#[derive(Clone, Default, PartialEq)]
+struct Slots {
+    indexes: Range<usize>,
+    shift: usize,
+}
+
+impl Slots {
+    /// After a short scroll, the rows that stay keep their elements. After a jump, the new rows take over the old ones',
+    /// which is quicker than making them all.
+    fn moved_to(&self, viewport: &Viewport) -> Self {
+        let first = viewport.first_row as usize + 1;
+        let is_jump = first.abs_diff(self.indexes.start) * 2 > viewport.rows.len();
+        let shift = if is_jump { self.shift.wrapping_add(self.indexes.start).wrapping_sub(first) } else { self.shift };
+        Self { indexes: first..first + viewport.rows.len(), shift }
+    }
+}
+
 pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) -> AnyView {
-    let indexes = move || {
-        let Some(window) = shown.get() else { return 0..0 };
-        queue_microtask(|| browser::mark("matrix"));
-        let first = window.viewport.first_row as usize + 1;
-        first..first + window.viewport.rows.len()
+    let slots = Memo::new(move |last: Option<&Slots>| {
+        shown.get().map(|window| last.cloned().unwrap_or_default().moved_to(&window.viewport)).unwrap_or_default()
+    });
+    let keys = move || {
+        if shown.read().is_some() {
+            queue_microtask(|| browser::mark("matrix"));
+        }
+        let Slots { indexes, shift } = slots.get();
+        indexes.map(move |index| index.wrapping_add(shift))
     };
-    let keep = move |index| {
-        let line = Memo::new(move |_| Line::at(index, &shown.get()?.viewport, &highlights.read()));
-        move || line.read().as_ref().map(|line| row(index, line))
+    let draw = move |key: usize| {
+        let index = move || key.wrapping_sub(slots.read().shift);
+        let line = Memo::new(move |_| Line::at(index(), &shown.get()?.viewport, &highlights.read()));
+        move || line.read().as_ref().map(row)
     };
-    view! { <For each=indexes key=|&index| index children=keep /> }.into_any()
+    view! { <For each=keys key=|&key| key children=draw /> }.into_any()
 }
