@@ -60,6 +60,26 @@ task("the keyboard walks along a path, which lights up", async (page) => {
   assert.equal(await page.locator(".wire.dim").count(), 0);
 });
 
+task("the picture follows the pointer in present mode too, which enlarges the page", async (page) => {
+  await openDemo(page);
+  await visit(page, "graph", { object: "finance.ledger.invoices" });
+  await page.getByRole("button", { name: "Present", exact: true }).click();
+  await settled(page);
+  const middle = async () => {
+    const { x, y, width, height } = await card(page, "finance.ledger").boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  const [x, y] = await middle();
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x - 200, y - 100, { steps: 4 });
+  await page.mouse.up();
+  await page.mouse.wheel(0, -200);
+  await page.locator(".minimap").waitFor();
+  const [left, top] = await middle();
+  assert.ok(Math.hypot(x - 200 - left, y - 100 - top) < 3, "what was grabbed stays under the pointer");
+}, { viewport: { width: 1920, height: 1080 } });
+
 task("the picture zooms, pans, shows a minimap and fits again", async (page) => {
   await openDemo(page);
   await visit(page, "graph", { object: "finance.ledger.invoices" });

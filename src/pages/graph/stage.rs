@@ -26,6 +26,13 @@ struct Stage {
 }
 
 impl Stage {
+    /// How far the pointer is from the stage's middle, in the stage's own pixels, which present mode enlarges.
+    fn offset_of(self, event: &ev::MouseEvent) -> [f64; 2] {
+        let Some(area) = self.node.get_untracked().map(|node| node.get_bounding_client_rect()) else { return [0.0; 2] };
+        let enlargement = area.width() / self.screen()[0];
+        from_middle(event, &area).map(|pixels| pixels / enlargement)
+    }
+
     fn screen(self) -> [f64; 2] {
         let size = self.node.get_untracked().map(|node| [node.client_width(), node.client_height()]);
         size.unwrap_or_default().map(|pixels| f64::from(pixels.max(1)))
@@ -114,8 +121,9 @@ impl Stage {
     }
 }
 
-fn place(event: &ev::MouseEvent) -> [f64; 2] {
-    [event.client_x().into(), event.client_y().into()]
+fn from_middle(event: &ev::MouseEvent, area: &web_sys::DomRect) -> [f64; 2] {
+    let [x, y] = [event.client_x(), event.client_y()].map(f64::from);
+    [x - area.x() - area.width() / 2.0, y - area.y() - area.height() / 2.0]
 }
 
 pub fn stage(scene: Scene) -> AnyView {
@@ -138,12 +146,12 @@ pub fn stage(scene: Scene) -> AnyView {
     // Where the pointer last was while pressed, and whether it has moved enough to be a drag and not a click.
     let (grip, is_drag) = (StoredValue::new(None), StoredValue::new(false));
     let on_down = move |event: ev::PointerEvent| {
-        grip.set_value((event.button() == 0 && event.is_primary()).then(|| place(&event)));
+        grip.set_value((event.button() == 0 && event.is_primary()).then(|| stage.offset_of(&event)));
         is_drag.set_value(false);
     };
     let on_move = move |event: ev::PointerEvent| {
         let Some([x, y]) = grip.get_value().filter(|_| event.buttons() == 1 && event.is_primary()) else { return };
-        let now = place(&event);
+        let now = stage.offset_of(&event);
         let by = [x - now[0], y - now[1]];
         if is_drag.get_value() || by[0].hypot(by[1]) > 4.0 {
             // Captured, the click that ends the drag goes to the stage and not to a card.
@@ -155,9 +163,7 @@ pub fn stage(scene: Scene) -> AnyView {
     };
     let on_wheel = move |event: ev::WheelEvent| {
         event.prevent_default();
-        let Some(area) = stage.node.get_untracked().map(|node| node.get_bounding_client_rect()) else { return };
-        let [x, y] = place(&event);
-        let offset = [x - area.x() - area.width() / 2.0, y - area.y() - area.height() / 2.0];
+        let offset = stage.offset_of(&event);
         // A pinch on a trackpad comes as small steps with Ctrl held.
         let steps = (event.delta_y() * if event.ctrl_key() { 0.01 } else { 0.002 }).clamp(-0.4, 0.4);
         stage.steer(|camera, screen| {
@@ -225,10 +231,9 @@ fn minimap(stage: Stage) -> AnyView {
     let node = NodeRef::<Div>::new();
     let jump = move |event: ev::PointerEvent| {
         let Some(node) = node.get_untracked().filter(|_| event.buttons() == 1) else { return };
-        let (area, all, [x, y]) = (node.get_bounding_client_rect(), whole(), place(&event));
-        let scale = all.zoom([area.width(), area.height()]);
-        let x = (x - area.x() - area.width() / 2.0) / scale + all.0.width / 2.0;
-        let y = (y - area.y() - area.height() / 2.0) / scale + all.0.height / 2.0;
+        let (area, all) = (node.get_bounding_client_rect(), whole());
+        let [x, y] = from_middle(&event, &area).map(|pixels| pixels / all.zoom([area.width(), area.height()]));
+        let [x, y] = [x + all.0.width / 2.0, y + all.0.height / 2.0];
         stage.steer(|camera, screen| camera.centred([x, y], screen));
     };
     view! {
