@@ -43,7 +43,7 @@ pub fn findings(accepted: bool) -> AnyView {
                 {export(name, move || FindingsExport::Findings(request(Span::default())))}
             </div>
             {with_counts(|_, counts| unchecked(counts))}
-            <div class="findings">{list(accepted).view(request, move |row| cells(router, row))}{detail()}</div>
+            <div class="findings" class:has-detail=move || !router.address().get("finding").is_empty()>{list(accepted).view(request, move |row| cells(router, row))}{detail()}</div>
         }
         .into_any()
     })
