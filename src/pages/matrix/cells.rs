@@ -1,84 +1,56 @@
-//! The rows of the grid.
+//! The cells of one row. A screen has some 600, so each is one element with one run of text.
 
-use std::{ops::Range, sync::Arc};
-
-use grantmap_engine::{Cell, MatrixRow, Outcome, Route, Tally, Verdict, Viewport};
-use grantmap_session::Window;
-use leptos::prelude::*;
+use grantmap_engine::{Cell, Outcome, Route, Tally, Verdict};
+use leptos::prelude::document;
+use web_sys::{Element, Text};
 
 use super::cursor::Place;
-use crate::{
-    browser,
-    ui::{self, names, verdicts, words},
-};
+use crate::ui::{verdicts, words};
 
-/// The keyboard's cell, and the principal and object that the panel explains.
-#[derive(PartialEq)]
-pub struct Highlights {
-    pub cursor: Place,
-    pub who: String,
-    pub on: String,
-}
-
-pub fn classes(has_cursor: bool, is_explained: bool) -> &'static str {
-    match (has_cursor, is_explained) {
-        (true, true) => "cursor explained",
-        (true, false) => "cursor",
-        (false, true) => "explained",
-        (false, false) => "",
-    }
-}
-
-/// All that a row shows, so that it is drawn again only when this changes.
-#[derive(PartialEq)]
-struct Line {
-    index: usize,
-    row: MatrixRow,
-    first_column: usize,
-    /// For each column, how many objects it covers and whether its cell is the one explained.
-    columns: Vec<(u32, bool)>,
-    is_explained: bool,
-    cursor: Option<Place>,
-}
-
-impl Line {
-    fn at(index: usize, viewport: &Viewport, Highlights { cursor, who, on }: &Highlights) -> Option<Self> {
-        let row = viewport.rows.get(index.checked_sub(viewport.first_row as usize + 1)?)?.clone();
-        let is_explained = row.principal.name == *who;
-        Some(Self {
-            index,
-            row,
-            first_column: viewport.first_column as usize + 1,
-            columns: viewport.columns.iter().map(|it| (it.covers, is_explained && it.object.key == *on)).collect(),
-            is_explained,
-            cursor: (cursor.row == index).then_some(*cursor),
-        })
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shown {
+    pub place: Place,
+    pub cell: Cell,
+    /// How many objects its column stands for.
+    pub covers: u32,
+    pub is_explained: bool,
+    pub classes: &'static str,
 }
 
 /// How a cell is drawn and spoken.
+#[derive(Default)]
 struct Look {
-    /// The verdict that tints it.
-    tint: Option<Verdict>,
+    classes: String,
     label: String,
-    content: AnyView,
+    text: String,
+    /// Faint words after the text.
+    aside: String,
+    /// The signs of what else a roll-up holds.
+    corner: String,
 }
 
-fn single(outcome: Outcome) -> Look {
-    let direct = outcome.on(Route::Direct);
-    let beside = outcome.best_indirect().filter(|&(_, verdict)| Some(verdict) > direct).map(|(route, verdict)| {
-        view! { <span class="indirect">{verdicts::mark(Some(verdict))}{if route == Route::Escalation { "can gain" } else { route.keyword() }}</span> }
-    });
-    let content = (direct.map(|_| verdicts::mark(direct)), beside).into_any();
-    Look { tint: direct, label: verdicts::outcome_words(outcome), content }
-}
-
-/// A verdict's mark as a letter. Hundreds of these paint much faster than as many shapes.
+/// A verdict's mark as a letter, which paints much faster than a shape.
 fn sign(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Allowed => "●",
         Verdict::Unknown => "◇",
         Verdict::Blocked => "✗",
+    }
+}
+
+fn single(outcome: Outcome) -> Look {
+    let direct = outcome.on(Route::Direct);
+    let (classes, label) = (format!("single {}", verdicts::tone(direct)), verdicts::outcome_words(outcome));
+    let Some((route, verdict)) = outcome.best_indirect().filter(|&(_, verdict)| Some(verdict) > direct) else {
+        return Look { classes, label, ..Look::default() };
+    };
+    let aside = if route == Route::Escalation { "can gain" } else { route.keyword() }.to_owned();
+    Look {
+        classes: format!("{classes} also-{verdict}"),
+        label,
+        text: sign(verdict).to_owned(),
+        aside,
+        ..Look::default()
     }
 }
 
@@ -89,99 +61,67 @@ fn roll_up(Tally { allowed, blocked, unknown, indirect }: Tally, covers: u32) ->
     parts.extend((indirect > 0).then(|| format!("{indirect} indirect, by another route")));
     let label = if parts.is_empty() { verdicts::word(None).to_owned() } else { parts.join(", ") };
     let Some((verdict, count)) = present.next() else {
-        let content = (indirect > 0)
-            .then(|| view! { <span class="indirect">{format!("{} indirect", words::brief(indirect.into()))}</span> });
-        return Look { tint: None, label, content: content.into_any() };
+        let aside = if indirect > 0 { format!("{} indirect", words::brief(indirect.into())) } else { String::new() };
+        return Look { classes: "roll-up none".to_owned(), label, aside, ..Look::default() };
     };
+    let also = present.clone().next().map(|(other, _)| format!(" also-{other}")).unwrap_or_default();
+    let classes = format!("roll-up {verdict}{}{also}", if allowed == covers { "" } else { " partial" });
+    let corner = present.map(|(other, _)| sign(other)).chain((indirect > 0).then_some("+")).collect();
     let between = if covers < 100 { " of " } else { "/" };
-    let others: Vec<_> = present.map(|(other, _)| view! { <span class=other.keyword()>{sign(other)}</span> }).collect();
-    let also = (indirect > 0 || !others.is_empty())
-        .then(|| view! { <span class="also">{others}{(indirect > 0).then_some("+")}</span> });
     let [count, covers] = [count, covers].map(|it| words::brief(it.into()));
-    let content = (also, format!("{} {count}{between}{covers}", sign(verdict)));
-    Look { tint: Some(verdict), label, content: content.into_any() }
+    Look { classes, label, text: format!("{} {count}{between}{covers}", sign(verdict)), corner, ..Look::default() }
 }
 
-fn cell(place: Place, cell: Cell, covers: u32, is_explained: bool, has_cursor: bool) -> AnyView {
-    let (Look { tint, label, content }, kind) = match cell {
-        Cell::Single(outcome) => (single(outcome), ""),
-        Cell::RollUp(tally) if tally.allowed == covers => (roll_up(tally, covers), "roll-up"),
-        Cell::RollUp(tally) => (roll_up(tally, covers), "roll-up partial"),
-    };
-    let title = label.clone();
-    view! {
-        <div
-            role="gridcell"
-            id=place.id()
-            class=format!("{} {kind} {}", verdicts::tone(tint), classes(has_cursor, is_explained))
-            aria-colindex=place.column + 1
-            aria-selected=is_explained.then_some("true")
-            aria-label=label
-            title=title
-        >
-            {content}
-        </div>
+const ATTRIBUTES: [&str; 9] =
+    ["role", "id", "aria-colindex", "aria-selected", "class", "aria-label", "title", "data-aside", "data-corner"];
+
+struct DrawnCell {
+    element: Element,
+    text: Text,
+    words: String,
+    /// Of `ATTRIBUTES`. An empty one is absent.
+    values: [String; ATTRIBUTES.len()],
+}
+
+impl DrawnCell {
+    fn append_to(row: &Element) -> Option<Self> {
+        let (element, text) = (document().create_element("div").ok()?, document().create_text_node(""));
+        element.append_child(&text).and_then(|_| row.append_child(&element)).ok()?;
+        Some(Self { element, text, words: String::new(), values: Default::default() })
     }
-    .into_any()
-}
 
-fn row(line: &Line) -> AnyView {
-    let MatrixRow { principal, cells } = &line.row;
-    let [label, other] = names::principal_labels(principal);
-    let at = |column| Place { row: line.index, column };
-    let has_cursor = |column| line.cursor == Some(at(column));
-    let cells = (line.first_column..)
-        .zip(cells)
-        .zip(&line.columns)
-        .map(|((column, &it), &(covers, is_explained))| cell(at(column), it, covers, is_explained, has_cursor(column)));
-    view! {
-        <div role="row" aria-rowindex=line.index + 1>
-            <div role="rowheader" id=at(0).id() class=classes(has_cursor(0), line.is_explained) aria-colindex="1">
-                <a class="name" tabindex="-1" href=names::principal_address(principal).to_string() title=format!("{label}\n{other}")>
-                    {names::principal_icon(principal).view()}
-                    <span class="clip">{label.to_owned()}</span>
-                </a>
-                {names::principal_remark(principal).map(ui::badge)}
-            </div>
-            {cells.collect_view()}
-        </div>
-    }
-    .into_any()
-}
-
-/// The rows on screen. A row's elements go by its index plus `shift`.
-#[derive(Clone, Default, PartialEq)]
-struct Slots {
-    indexes: Range<usize>,
-    shift: usize,
-}
-
-impl Slots {
-    /// After a short scroll, the rows that stay keep their elements. After a jump, the new rows take over the old ones',
-    /// which is quicker than making them all.
-    fn moved_to(&self, viewport: &Viewport) -> Self {
-        let first = viewport.first_row as usize + 1;
-        let is_jump = first.abs_diff(self.indexes.start) * 2 > viewport.rows.len();
-        let shift = if is_jump { self.shift.wrapping_add(self.indexes.start).wrapping_sub(first) } else { self.shift };
-        Self { indexes: first..first + viewport.rows.len(), shift }
-    }
-}
-
-pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) -> AnyView {
-    let slots = Memo::new(move |last: Option<&Slots>| {
-        shown.get().map(|window| last.cloned().unwrap_or_default().moved_to(&window.viewport)).unwrap_or_default()
-    });
-    let keys = move || {
-        if shown.read().is_some() {
-            queue_microtask(|| browser::mark("matrix"));
+    fn show(&mut self, Shown { place, cell, covers, is_explained, classes: highlights }: Shown) {
+        let Look { classes, label, text, aside, corner } = match cell {
+            Cell::Single(outcome) => single(outcome),
+            Cell::RollUp(tally) => roll_up(tally, covers),
+        };
+        let (column, selected) = ((place.column + 1).to_string(), if is_explained { "true" } else { "" }.to_owned());
+        let classes = format!("{classes} {highlights}");
+        let values =
+            ["gridcell".to_owned(), place.id(), column, selected, classes, label.clone(), label, aside, corner];
+        for ((name, new), _) in ATTRIBUTES.iter().zip(&values).zip(&self.values).filter(|((_, new), old)| new != old) {
+            _ = if new.is_empty() {
+                self.element.remove_attribute(name)
+            } else {
+                self.element.set_attribute(name, new)
+            };
         }
-        let Slots { indexes, shift } = slots.get();
-        indexes.map(move |index| index.wrapping_add(shift))
-    };
-    let draw = move |key: usize| {
-        let index = move || key.wrapping_sub(slots.read().shift);
-        let line = Memo::new(move |_| Line::at(index(), &shown.get()?.viewport, &highlights.read()));
-        move || line.read().as_ref().map(row)
-    };
-    view! { <For each=keys key=|&key| key children=draw /> }.into_any()
+        self.values = values;
+        if self.words != text {
+            self.text.set_data(&text);
+            self.words = text;
+        }
+    }
+}
+
+/// Leptos would remove and set every attribute of every cell on each scroll. This touches only those that differ.
+#[derive(Default)]
+pub struct Drawn(Vec<DrawnCell>);
+
+impl Drawn {
+    pub fn show(&mut self, row: &Element, cells: &[Shown]) {
+        self.0.drain(cells.len().min(self.0.len())..).for_each(|spare| spare.element.remove());
+        self.0.extend((self.0.len()..cells.len()).filter_map(|_| DrawnCell::append_to(row)));
+        self.0.iter_mut().zip(cells).for_each(|(drawn, &cell)| drawn.show(cell));
+    }
 }

@@ -12,6 +12,25 @@ pub struct Place {
     pub column: usize,
 }
 
+/// The keyboard's cell, and the principal and object that the panel explains.
+#[derive(PartialEq)]
+pub struct Highlights {
+    pub cursor: Place,
+    pub who: String,
+    pub on: String,
+}
+
+impl Highlights {
+    pub fn classes(&self, place: Place, is_explained: bool) -> &'static str {
+        match (place == self.cursor, is_explained) {
+            (true, true) => "cursor explained",
+            (true, false) => "cursor",
+            (false, true) => "explained",
+            (false, false) => "",
+        }
+    }
+}
+
 pub enum Target<'a> {
     Principal(&'a MatrixRow),
     Column(&'a MatrixColumn),

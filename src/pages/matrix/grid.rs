@@ -8,9 +8,8 @@ use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
 
 use super::{
-    cells::{self, Highlights},
-    cursor::{Place, Target},
-    header,
+    cursor::{Highlights, Place, Target},
+    header, rows,
     tree::Tree,
 };
 use crate::{
@@ -73,7 +72,7 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
             on:keydown=move |event| grid.on_key(&event)
         >
             {head}
-            {cells::rows(shown, highlights)}
+            {rows::rows(shown, highlights)}
         </div>
     };
     let overlay = move || match (answer.failure(), answer.get().as_deref()) {

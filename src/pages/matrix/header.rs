@@ -4,10 +4,7 @@ use grantmap_engine::{MatrixColumn, ObjectRef};
 use grantmap_session::Window;
 use leptos::prelude::*;
 
-use super::{
-    cells::{self, Highlights},
-    cursor::Place,
-};
+use super::cursor::{Highlights, Place};
 use crate::ui::{Icon, names, words};
 
 /// An open catalog or schema, over the columns on screen that belong to it.
@@ -69,7 +66,7 @@ fn column(place: Place, column: &MatrixColumn, highlights: &Highlights) -> AnyVi
         <div
             role="columnheader"
             id=place.id()
-            class=format!("depth-{depth} {}", cells::classes(place == highlights.cursor, object.key == highlights.on))
+            class=format!("depth-{depth} {}", highlights.classes(place, object.key == highlights.on))
             aria-colindex=place.column + 1
             aria-expanded=open.map(|open| open.to_string())
             aria-label=object.name.clone()

@@ -4,6 +4,7 @@ mod cells;
 mod cursor;
 mod grid;
 mod header;
+mod rows;
 mod tree;
 
 use grantmap_engine::{Action, MatrixFilter, MatrixLayout, MatrixQuery, Verdict};

@@ -1,0 +1,113 @@
+//! The rows of the grid, and which of them keep their elements as it scrolls.
+
+use std::{ops::Range, sync::Arc};
+
+use grantmap_engine::{PrincipalRef, Viewport};
+use grantmap_session::Window;
+use leptos::prelude::*;
+use web_sys::Element;
+
+use super::{
+    cells,
+    cursor::{Highlights, Place},
+};
+use crate::{
+    browser,
+    ui::{self, names},
+};
+
+/// All that a row shows, so that it is drawn again only when this changes.
+#[derive(PartialEq)]
+struct Line {
+    index: usize,
+    principal: PrincipalRef,
+    header_classes: &'static str,
+    cells: Vec<cells::Shown>,
+}
+
+impl Line {
+    fn at(index: usize, viewport: &Viewport, highlights: &Highlights) -> Option<Self> {
+        let row = viewport.rows.get(index.checked_sub(viewport.first_row as usize + 1)?)?;
+        let is_explained = row.principal.name == highlights.who;
+        let places = (viewport.first_column as usize + 1..).map(|column| Place { row: index, column });
+        let cells = places.zip(&viewport.columns).zip(&row.cells).map(|((place, column), &cell)| {
+            let is_explained = is_explained && column.object.key == highlights.on;
+            cells::Shown {
+                place,
+                cell,
+                covers: column.covers,
+                is_explained,
+                classes: highlights.classes(place, is_explained),
+            }
+        });
+        let header_classes = highlights.classes(Place { row: index, column: 0 }, is_explained);
+        Some(Self { index, principal: row.principal.clone(), header_classes, cells: cells.collect() })
+    }
+}
+
+fn row_header((index, principal, classes): &(usize, PrincipalRef, &'static str)) -> AnyView {
+    let [label, other] = names::principal_labels(principal);
+    view! {
+        <div role="rowheader" id=Place { row: *index, column: 0 }.id() class=*classes aria-colindex="1">
+            <a class="name" tabindex="-1" href=names::principal_address(principal).to_string() title=format!("{label}\n{other}")>
+                {names::principal_icon(principal).view()}
+                <span class="clip">{label.to_owned()}</span>
+            </a>
+            {names::principal_remark(principal).map(ui::badge)}
+        </div>
+    }
+    .into_any()
+}
+
+fn row(line: Memo<Option<Line>>) -> AnyView {
+    let heading =
+        Memo::new(move |_| line.read().as_ref().map(|it| (it.index, it.principal.clone(), it.header_classes)));
+    let fill = move |row: Element| {
+        let mut header = (move || heading.read().as_ref().map(row_header)).into_any().build();
+        header.mount(&row, None);
+        let cells = RenderEffect::new(move |drawn: Option<cells::Drawn>| {
+            let mut drawn = drawn.unwrap_or_default();
+            drawn.show(&row, line.read().as_ref().map_or(&[], |line| &line.cells));
+            drawn
+        });
+        StoredValue::new_local((header, cells));
+    };
+    view! { <div role="row" aria-rowindex=move || heading.read().as_ref().map(|(index, ..)| index + 1) use:fill /> }
+        .into_any()
+}
+
+/// The rows on screen. A row's elements go by its index plus `shift`.
+#[derive(Clone, Default, PartialEq)]
+struct Slots {
+    indexes: Range<usize>,
+    shift: usize,
+}
+
+impl Slots {
+    /// After a short scroll, the rows that stay keep their elements. After a jump, the new rows take over the old ones',
+    /// which is quicker than making them all.
+    fn moved_to(&self, viewport: &Viewport) -> Self {
+        let first = viewport.first_row as usize + 1;
+        let is_jump = first.abs_diff(self.indexes.start) * 2 > viewport.rows.len();
+        let shift = if is_jump { self.shift.wrapping_add(self.indexes.start).wrapping_sub(first) } else { self.shift };
+        Self { indexes: first..first + viewport.rows.len(), shift }
+    }
+}
+
+pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) -> AnyView {
+    let slots = Memo::new(move |last: Option<&Slots>| {
+        shown.get().map(|window| last.cloned().unwrap_or_default().moved_to(&window.viewport)).unwrap_or_default()
+    });
+    let keys = move || {
+        if shown.read().is_some() {
+            queue_microtask(|| browser::mark("matrix"));
+        }
+        let Slots { indexes, shift } = slots.get();
+        indexes.map(move |index| index.wrapping_add(shift))
+    };
+    let draw = move |key: usize| {
+        let index = move || key.wrapping_sub(slots.read().shift);
+        row(Memo::new(move |_| Line::at(index(), &shown.get()?.viewport, &highlights.read())))
+    };
+    view! { <For each=keys key=|&key| key children=draw /> }.into_any()
+}
