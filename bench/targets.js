@@ -71,7 +71,7 @@ function growths() {
 
 function smoothness() {
   return bySize("smooth", (size, [longTasks, fps]) => {
-    const result = `${longTasks} tasks over 50 ms; at least ${fps} frames a second`;
+    const result = `${longTasks || "No"} ${longTasks > 1 ? "tasks" : "task"} over 50 ms; at least ${fps} frames a second`;
     const met = verdict(longTasks === 0, fps >= 59);
     return ["Scrolling, typing and panning", size, result, "no such task", "60 frames", met];
   });

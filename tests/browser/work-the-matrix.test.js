@@ -87,6 +87,22 @@ task("a scroll keeps the rows that stay on screen, and they show what a fresh dr
   assert.deepEqual(Object.entries(await matrix(page)), Object.entries(kept));
 });
 
+task("after a jump, every row is one of the new ones, in order", async (page) => {
+  await openDemo(page);
+  await page.getByRole("gridcell").first().hover();
+  for (const first of [101, 201]) {
+    await page.mouse.wheel(0, 30 * 100);
+    await page.waitForFunction(
+      (first) => [...document.querySelectorAll("[role=rowheader]")].every((header, at) => header.id === `cell-${first + at}-0`),
+      first,
+    );
+  }
+  const jumped = Object.entries(await matrix(page)).at(-2);
+  await page.getByLabel("Filter principals").fill(jumped[0]);
+  await settled(page);
+  assert.deepEqual((await matrix(page))[jumped[0]], jumped[1]);
+});
+
 task("a reload of the demo keeps the filters and the explanation", async (page) => {
   await openDemo(page);
   await page.getByLabel("Filter principals").fill("ana@example.com");

@@ -1,6 +1,6 @@
 //! The rows of the grid, and which of them keep their elements as it scrolls.
 
-use std::{ops::Range, sync::Arc};
+use std::{ops::Range, sync::Arc, time::Duration};
 
 use grantmap_engine::{PrincipalRef, Viewport};
 use grantmap_session::Window;
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// All that a row shows, so that it is drawn again only when this changes.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Line {
     index: usize,
     principal: PrincipalRef,
@@ -105,9 +105,23 @@ pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) 
         let Slots { indexes, shift } = slots.get();
         indexes.map(move |index| index.wrapping_add(shift))
     };
+    // A whole screen is too much for one frame, so after a jump the lower half keeps its old rows until the next.
+    let lower_shift = RwSignal::new(0);
+    Effect::new(move || {
+        if slots.read().shift != lower_shift.get_untracked() {
+            let catch_up = move || _ = slots.try_get_untracked().map(|slots| lower_shift.try_set(slots.shift));
+            request_animation_frame(move || set_timeout(catch_up, Duration::ZERO));
+        }
+    });
     let draw = move |key: usize| {
-        let index = move || key.wrapping_sub(slots.read().shift);
-        row(Memo::new(move |_| Line::at(index(), &shown.get()?.viewport, &highlights.read())))
+        row(Memo::new(move |last: Option<&Option<Line>>| {
+            let Slots { indexes, shift } = slots.get();
+            let index = key.wrapping_sub(shift);
+            match last {
+                Some(last) if index > indexes.start.midpoint(indexes.end) && lower_shift.get() != shift => last.clone(),
+                _ => Line::at(index, &shown.get()?.viewport, &highlights.read()),
+            }
+        }))
     };
     view! { <For each=keys key=|&key| key children=draw /> }.into_any()
 }
