@@ -64,6 +64,9 @@ task("the picture follows the pointer in present mode too, which enlarges the pa
   await openDemo(page);
   await visit(page, "graph", { object: "finance.ledger.invoices" });
   await page.getByRole("button", { name: "Present", exact: true }).click();
+  await page.keyboard.type("Who reads invoices\n");
+  await page.getByRole("button", { name: "Start presenting" }).click();
+  await page.waitForFunction(() => document.querySelector("main").currentCSSZoom > 1);
   await settled(page);
   const middle = async () => {
     const { x, y, width, height } = await card(page, "finance.ledger").boundingBox();
@@ -74,8 +77,9 @@ task("the picture follows the pointer in present mode too, which enlarges the pa
   await page.mouse.down();
   await page.mouse.move(x - 200, y - 100, { steps: 4 });
   await page.mouse.up();
+  const dragged = await page.locator("#picture").getAttribute("viewBox");
   await page.mouse.wheel(0, -200);
-  await page.locator(".minimap").waitFor();
+  await page.locator(`#picture:not([viewBox="${dragged}"])`).waitFor();
   const [left, top] = await middle();
   assert.ok(Math.hypot(x - 200 - left, y - 100 - top) < 3, "what was grabbed stays under the pointer");
 }, { viewport: { width: 1920, height: 1080 } });
