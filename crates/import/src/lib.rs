@@ -34,7 +34,7 @@ pub use options::{Answer, Mapping, Missing, Options, Question};
 pub use recipes::{FieldInfo, RecipeInfo, recipes};
 pub use roster::{Calendar, DateQuestion, Employee, Roster};
 pub use spelling::{object_kind, without_secrets};
-pub use time::{DateOrder, instant};
+pub use time::{DateOrder, typed_instant};
 
 /// The `recipe` of a source that was listed but gave no facts, such as a README in a folder.
 pub const NOT_USED: &str = "not used";

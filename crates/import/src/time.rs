@@ -3,9 +3,16 @@
 use jiff::{Timestamp, ToSpan, civil, tz::Offset};
 use serde::{Deserialize, Serialize};
 
+const INSTANT: &str = "%Y-%m-%dT%H:%M:%SZ";
+
 /// `2027-01-02T15:23:47Z`
 pub fn instant(text: &str) -> Option<String> {
-    parse(text).map(|time| time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
+    parse(text).map(|time| time.strftime(INSTANT).to_string())
+}
+
+/// The same, of what a person types. That is never a count since 1970.
+pub fn typed_instant(text: &str) -> Option<String> {
+    spelled_out(text.trim()).map(|time| time.strftime(INSTANT).to_string())
 }
 
 /// `2027-01-02`
@@ -16,11 +23,17 @@ pub fn day(text: &str) -> Option<String> {
 pub const UNREADABLE: &str = "a date that is ambiguous or unreadable; write it as YYYY-MM-DD";
 
 fn parse(text: &str) -> Option<Timestamp> {
-    let text = text.trim_end_matches("UTC").trim_end();
-    if let (10.., Ok(count)) = (text.len(), text.parse::<i64>()) {
-        // Seconds, or milli-, micro- or nanoseconds, since 1970.
-        return Timestamp::from_second(count / 1000_i64.pow((text.len() as u32 - 10).min(9) / 3)).ok();
+    match (text.len(), text.parse::<i64>()) {
+        // Seconds, or milli-, micro- or nanoseconds, since 1970. Other lengths are dates without their separators.
+        (digits @ (10 | 13 | 16 | 19), Ok(count)) => {
+            Timestamp::from_second(count / 10_i64.pow(digits as u32 - 10)).ok()
+        }
+        _ => spelled_out(text),
     }
+}
+
+fn spelled_out(text: &str) -> Option<Timestamp> {
+    let text = text.trim_end_matches("UTC").trim_end();
     text.parse().ok().or_else(|| Offset::UTC.to_timestamp(text.parse().ok().or_else(|| regional(text))?).ok())
 }
 
@@ -71,4 +84,21 @@ pub fn calendar_day(text: &str, order: DateOrder) -> Option<civil::Date> {
     }
     let text = text.trim_end_matches("UTC").trim_end_matches(['Z', ' ']);
     text.parse().ok().or_else(|| in_order(text, order)).map(civil::DateTime::date)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{instant, typed_instant};
+
+    #[test]
+    fn digits_are_a_count_since_1970_only_where_that_is_likely() {
+        for count in ["1806472800", "1806472800000", "1806472800000000"] {
+            assert_eq!(instant(count).as_deref(), Some("2027-03-31T06:00:00Z"));
+        }
+        assert_eq!(["202703310600", "20270331060000"].map(instant), [None, None]);
+        assert_eq!(["2027033106", "202703310600", "03/04/2027"].map(typed_instant), [None, None, None]);
+        for typed in [" 2027-03-31 06:00 ", "31.03.2027 06:00", "2027-03-31T08:00+02:00"] {
+            assert_eq!(typed_instant(typed).as_deref(), Some("2027-03-31T06:00:00Z"));
+        }
+    }
 }

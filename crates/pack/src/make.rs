@@ -48,7 +48,7 @@ pub struct Pack {
 }
 
 fn instant(text: &str) -> Result<String, Error> {
-    grantmap_import::instant(text.trim()).ok_or_else(|| Error::Time(text.to_owned()))
+    grantmap_import::typed_instant(text).ok_or_else(|| Error::Time(text.to_owned()))
 }
 
 impl Order<'_> {
