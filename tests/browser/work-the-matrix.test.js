@@ -103,6 +103,32 @@ task("after a jump, every row is one of the new ones, in order", async (page) =>
   assert.deepEqual((await matrix(page))[jumped[0]], jumped[1]);
 });
 
+task("no cell is ever under another column's header, or on screen twice", async (page) => {
+  await openDemo(page);
+  await visit(page, "matrix", { tree: "2" });
+  const grid = page.getByRole("grid");
+  const faults = await grid.evaluateHandle((grid) => {
+    const faults = [];
+    const columns = (row) => [...row.children].map((cell) => cell.ariaColIndex).join();
+    const check = () => {
+      const rows = [...grid.querySelectorAll("[role=row]")];
+      if (new Set(rows.map(columns)).size > 1) faults.push("columns differ");
+      if (new Set(rows.map((row) => row.ariaRowIndex)).size < rows.length) faults.push("a row comes twice");
+      requestAnimationFrame(check);
+    };
+    check();
+    return faults;
+  });
+  for (const key of ["Control+End", "Control+Home", "PageDown", "PageDown"]) {
+    await grid.press(key);
+    await settled(page);
+  }
+  await grid.hover();
+  await page.mouse.wheel(0, 30 * 11);
+  await settled(page);
+  assert.deepEqual(await faults.jsonValue(), []);
+});
+
 task("a reload of the demo keeps the filters and the explanation", async (page) => {
   await openDemo(page);
   await page.getByLabel("Filter principals").fill("ana@example.com");

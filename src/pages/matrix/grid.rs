@@ -58,6 +58,7 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
     let (who, on) = (grid.router.param("who"), grid.router.param("on"));
     let highlights = Memo::new(move |_| Highlights { cursor: cursor.get(), who: who.get(), on: on.get() });
     let head = move || shown.get().map(|window| header::header(&window, &highlights.read()));
+    let (body, is_behind) = rows::rows(shown, highlights);
     let table = view! {
         <div
             role="grid"
@@ -66,13 +67,13 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
             aria-readonly="true"
             aria-rowcount=move || rows.count.get() + 1
             aria-colcount=move || columns.count.get() + 1
-            aria-busy=move || answer.is_busy.get().to_string()
+            aria-busy=move || (answer.is_busy.get() || is_behind.get()).to_string()
             aria-activedescendant=move || shown.get().and_then(|it| cursor.get().target(&it.viewport).map(|_| cursor.get().id()))
             on:click=move |event| grid.on_click(&event)
             on:keydown=move |event| grid.on_key(&event)
         >
             {head}
-            {rows::rows(shown, highlights)}
+            {body}
         </div>
     };
     let overlay = move || match (answer.failure(), answer.get().as_deref()) {

@@ -3,6 +3,7 @@
 use std::{ops::Range, sync::Arc, time::Duration};
 
 use grantmap_engine::{PrincipalRef, Viewport};
+use grantmap_model::ObjectId;
 use grantmap_session::Window;
 use leptos::prelude::*;
 use web_sys::Element;
@@ -22,6 +23,7 @@ struct Line {
     index: usize,
     principal: PrincipalRef,
     header_classes: &'static str,
+    columns: Vec<ObjectId>,
     cells: Vec<cells::Shown>,
 }
 
@@ -41,7 +43,13 @@ impl Line {
             }
         });
         let header_classes = highlights.classes(Place { row: index, column: 0 }, is_explained);
-        Some(Self { index, principal: row.principal.clone(), header_classes, cells: cells.collect() })
+        let columns = viewport.columns.iter().map(|column| column.object.id).collect();
+        Some(Self { index, principal: row.principal.clone(), header_classes, columns, cells: cells.collect() })
+    }
+
+    /// Whether it may stand in `next`'s place for a frame: under the right headers, and not beside its own twin.
+    fn can_linger(&self, next: &Self, on_screen: &Range<usize>) -> bool {
+        self.columns == next.columns && !on_screen.contains(&self.index)
     }
 }
 
@@ -94,7 +102,8 @@ impl Slots {
     }
 }
 
-pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) -> AnyView {
+/// With whether some are still to be drawn.
+pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) -> (AnyView, Signal<bool>) {
     let slots = Memo::new(move |last: Option<&Slots>| {
         shown.get().map(|window| last.cloned().unwrap_or_default().moved_to(&window.viewport)).unwrap_or_default()
     });
@@ -107,8 +116,9 @@ pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) 
     };
     // A whole screen is too much for one frame, so after a jump the lower half keeps its old rows until the next.
     let lower_shift = RwSignal::new(0);
+    let is_behind = Signal::derive(move || slots.read().shift != lower_shift.get());
     Effect::new(move || {
-        if slots.read().shift != lower_shift.get_untracked() {
+        if is_behind.get() {
             let catch_up = move || _ = slots.try_get_untracked().map(|slots| lower_shift.try_set(slots.shift));
             request_animation_frame(move || set_timeout(catch_up, Duration::ZERO));
         }
@@ -117,11 +127,15 @@ pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) 
         row(Memo::new(move |last: Option<&Option<Line>>| {
             let Slots { indexes, shift } = slots.get();
             let index = key.wrapping_sub(shift);
-            match last {
-                Some(last) if index > indexes.start.midpoint(indexes.end) && lower_shift.get() != shift => last.clone(),
-                _ => Line::at(index, &shown.get()?.viewport, &highlights.read()),
-            }
+            let next = Line::at(index, &shown.get()?.viewport, &highlights.read())?;
+            let must_wait = index > indexes.start.midpoint(indexes.end) && is_behind.get();
+            Some(
+                last.and_then(Option::as_ref)
+                    .filter(|last| must_wait && last.can_linger(&next, &indexes))
+                    .cloned()
+                    .unwrap_or(next),
+            )
         }))
     };
-    view! { <For each=keys key=|&key| key children=draw /> }.into_any()
+    (view! { <For each=keys key=|&key| key children=draw /> }.into_any(), is_behind)
 }
