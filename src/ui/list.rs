@@ -102,7 +102,7 @@ impl List {
         let widths: Vec<_> = columns.iter().map(|(_, width)| format!("minmax(0, {width})")).collect();
         let headings = columns.iter().map(|(heading, _)| view! { <div role="columnheader">{*heading}</div> });
         let body = move || match screenful() {
-            None => ().into_any(),
+            None => only_cell(super::empty("Loading…")),
             Some(Err(failure)) => only_cell(super::problem(failure)),
             Some(Ok(Screenful { rows, .. })) if rows.is_empty() => only_cell(super::empty(when_empty)),
             Some(Ok(Screenful { first, rows })) => {
@@ -127,7 +127,7 @@ impl List {
             }
         };
         let total = move || match rows.count.get() {
-            0 if is_busy.get() => "Loading…".to_owned(),
+            0 if is_busy.get() => "Counting…".to_owned(),
             count => words::counted_as(count, noun),
         };
         let table = view! {
