@@ -48,7 +48,7 @@ from_conda() {
     micromamba=$(command -v micromamba) || micromamba=$CACHE/micromamba
     [[ -x $micromamba ]] || fetch_micromamba
     rm -rf "$folder"
-    "$micromamba" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+    "$micromamba" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2
   fi
   PATH=$folder/bin:$PATH
 }
@@ -64,7 +64,7 @@ use_rustup() {
 rustup_provides_rust() {
   have rustup || return 1
   builds_wasm rustup run "$RUST" rustc ||
-    rustup toolchain install "$RUST" --no-self-update --profile minimal --component clippy,rustfmt --target "$WASM"
+    rustup toolchain install "$RUST" --no-self-update --profile minimal --component clippy,rustfmt --target "$WASM" >&2
 }
 
 need_rust() {
@@ -185,7 +185,8 @@ build_site() {
   say "Building the site"
   # Offline keeps Trunk to the tools on PATH, and keeps Cargo from downloading too.
   cargo fetch --locked
-  trunk build --offline --locked "$@"
+  # The address that `run` prints is to be the first line on stdout.
+  trunk build --offline --locked "$@" >&2
 }
 
 # For crates/cli/build.rs. Nobody expects `cargo install` to install other programs unasked.
