@@ -12,6 +12,8 @@ pub mod store;
 pub mod theme;
 pub mod worker;
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -28,6 +30,11 @@ pub fn mark(name: &str) {
         performance.clear_marks_with_mark_name(&name);
         _ = performance.mark(&name);
     }
+}
+
+/// Runs once the next frame has been painted.
+pub fn after_paint(work: impl FnOnce() + 'static) {
+    request_animation_frame(move || set_timeout(work, Duration::ZERO));
 }
 
 /// Where small preferences are kept, if anywhere.

@@ -9,8 +9,6 @@ mod search;
 mod top_bar;
 mod welcome;
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 
 use crate::{
@@ -36,7 +34,7 @@ pub fn app() -> AnyView {
     packs::Checking::install(estate);
     let presenting = Presenting::install(estate, router);
     keep_demo_in_address(router, estate);
-    request_animation_frame(move || set_timeout(move || estate.warm_up(), Duration::ZERO));
+    browser::after_paint(move || estate.warm_up());
 
     let is_loaded = Memo::new(move |_| estate.loaded().is_some());
     let needs_no_estate = Memo::new(move |_| matches!(&*router.address().page, "connect" | "evidence"));

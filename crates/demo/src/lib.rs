@@ -14,7 +14,7 @@ mod sheet;
 mod usage;
 mod workspace;
 
-use grantmap_import::Input;
+use grantmap_import::{ImportError, Input, Options};
 use grantmap_model::Snapshot;
 
 /// The company's exports of one day.
@@ -36,6 +36,12 @@ pub const PREVIOUS: Quarter = Quarter {
 impl Quarter {
     pub fn inputs(self) -> Vec<Input> {
         (self.files)().into_iter().map(|(name, bytes)| Input::from_bytes(name, bytes)).collect()
+    }
+
+    pub fn snapshot(self) -> Result<Snapshot, ImportError> {
+        let mut snapshot = grantmap_import::import(self.inputs(), &Options::default())?.snapshot;
+        self.label(&mut snapshot);
+        Ok(snapshot)
     }
 
     /// Exports hold neither a name nor a date.

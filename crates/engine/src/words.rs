@@ -30,7 +30,8 @@ pub fn counted_as(count: impl Count, [one, many]: [&str; 2]) -> String {
 }
 
 /// At most four characters, rounded down: `999`, `1.2k`, `45k`.
-pub fn brief(value: u64) -> String {
+pub fn brief(count: impl Count) -> String {
+    let value = count.widened();
     let (unit, suffix) = match value {
         0..1000 => return value.to_string(),
         1000..1_000_000 => (1000, 'k'),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use grantmap_engine::{
     CoverageState, PrincipalType, Sheet, ShiftKind,
     findings::{Role, Severity},
-    words::{capital, counted, number, sentence},
+    words::{Count, capital, counted, number, sentence},
 };
 use grantmap_model::{ObjectId, ObjectKind};
 use grantmap_review::{Standing, Status};
@@ -36,8 +36,8 @@ fn line(label: &str, value: impl Into<String>) -> [String; 2] {
 }
 
 /// "3 high, 1 low", without the kinds of which there are none.
-fn tally<'a>(counts: impl IntoIterator<Item = (&'a str, u64)>) -> String {
-    let some = counts.into_iter().filter(|&(_, count)| count > 0);
+fn tally<'a>(counts: impl IntoIterator<Item = (&'a str, impl Count)>) -> String {
+    let some = counts.into_iter().filter(|&(_, count)| count.widened() > 0);
     let each: Vec<_> = some.map(|(word, count)| format!("{} {}", number(count), word.replace('_', " "))).collect();
     if each.is_empty() { "None".to_owned() } else { each.join(", ") }
 }
@@ -122,7 +122,7 @@ impl Answers<'_> {
         {
             *kinds.entry(snapshot[id].kind).or_default() += 1;
         }
-        let stand_ins = snapshot.object_ids().filter(|&id| engine.is_stand_in(id)).count() as u64;
+        let stand_ins = snapshot.object_ids().filter(|&id| engine.is_stand_in(id)).count();
         let noun = |kind: ObjectKind, count: u64| match (kind, kind.keyword().to_lowercase().replace('_', " ")) {
             (ObjectKind::Table, _) => {
                 format!("{} or view{}", counted(count, "table"), if count == 1 { "" } else { "s" })
@@ -135,7 +135,7 @@ impl Answers<'_> {
         };
         let objects: Vec<_> = kinds.into_iter().map(|(kind, count)| noun(kind, count)).collect();
         let principals = PrincipalType::ALL.iter().filter_map(|&kind| {
-            let count = engine.principals().iter().filter(|it| it.kind == kind).count() as u64;
+            let count = engine.principals().iter().filter(|it| it.kind == kind).count();
             let noun = if kind == PrincipalType::Unresolved {
                 "unresolved name".to_owned()
             } else {
@@ -218,18 +218,18 @@ impl Answers<'_> {
             line("Inputs", format!("{files}; {} used, {} skipped", counted(used, "row"), number(skipped))),
             line("Gaps that leave answers unknown", or_none(gaps.join(" "))),
             line("Other inputs not loaded in full", or_none(capital(&lacking.join(", ").replace('_', " ")))),
-            line("Disagreements between inputs", number(self.evidence.engine.snapshot().disagreements.len() as u64)),
+            line("Disagreements between inputs", number(self.evidence.engine.snapshot().disagreements.len())),
         ];
         self.completeness.collection.iter().cloned().chain(rest).collect()
     }
 
     fn findings(&self) -> Vec<[String; 2]> {
         let open = |severity: &Severity| {
-            (severity.keyword(), self.findings.open().filter(|it| it.severity == *severity).count() as u64)
+            (severity.keyword(), self.findings.open().filter(|it| it.severity == *severity).count())
         };
         let mut lines = vec![
             line("Open", tally(Severity::ALL.iter().rev().map(open))),
-            line("Accepted as exceptions", number(self.findings.accepted().count() as u64)),
+            line("Accepted as exceptions", number(self.findings.accepted().count())),
         ];
         let from_outside = self.evidence.about.findings_from_outside.iter();
         lines.extend(from_outside.map(|it| line("Also open, on facts outside the scope", it)));
@@ -243,10 +243,9 @@ impl Answers<'_> {
     }
 
     fn people(&self) -> Vec<[String; 2]> {
-        let holders =
-            |role: &Role| (role.keyword(), self.privileged.iter().filter(|it| it.role == *role).count() as u64);
+        let holders = |role: &Role| (role.keyword(), self.privileged.iter().filter(|it| it.role == *role).count());
         let standing = |it: &Standing| {
-            (it.keyword(), self.staff.concerns.iter().filter(|concern| concern.standing == *it).count() as u64)
+            (it.keyword(), self.staff.concerns.iter().filter(|concern| concern.standing == *it).count())
         };
         let roster = match self.evidence.rosters {
             [] => "No HR roster was given, so leavers were not looked for.".to_owned(),
@@ -303,7 +302,7 @@ impl Answers<'_> {
             let outcomes = self.follow_up.chunk_by(|a, b| a.remains.aftermath == b.remains.aftermath);
             lines.push(line(
                 "Revocations, in this snapshot",
-                tally(outcomes.map(|same| (same[0].remains.aftermath.keyword(), same.len() as u64))),
+                tally(outcomes.map(|same| (same[0].remains.aftermath.keyword(), same.len()))),
             ));
         }
         let Some(signed) = review.sign_off() else { return [lines, vec![line("Signed off", "Not yet.")]].concat() };

@@ -4,7 +4,7 @@ use grantmap_engine::{
     Cause, CauseId, CauseKind, ColumnChange, Diff, DiffSummary, DiffView, Engine, Filter, PrincipalRef, Sheet,
     ShiftFilter, ShiftKind, ShiftRow,
 };
-use grantmap_import::{Input, Options};
+use grantmap_import::{ImportError, Input, Options};
 use grantmap_model::Snapshot;
 use serde::{Deserialize, Serialize};
 
@@ -24,16 +24,12 @@ pub struct LoadEarlier {
 
 /// No files means the demo's previous quarter.
 pub(crate) fn import_earlier(files: Option<Vec<Input>>) -> Result<Snapshot, Refusal> {
-    let is_demo = files.is_none();
-    let files = files.unwrap_or_else(|| grantmap_demo::PREVIOUS.inputs());
-    let mut imported =
-        grantmap_import::import(files, &Options::default()).map_err(|error| Refusal::Explained(error.to_string()))?;
+    let explained = |error: ImportError| Refusal::Explained(error.to_string());
+    let Some(files) = files else { return grantmap_demo::PREVIOUS.snapshot().map_err(explained) };
+    let imported = grantmap_import::import(files, &Options::default()).map_err(explained)?;
     if let Some(question) = imported.questions.iter().find(|question| question.blocking) {
         let remedy = "Load these files by themselves, answer there, save a snapshot, and compare with that.";
         return Err(Refusal::Explained(format!("{}: {} {remedy}", question.file, question.text)));
-    }
-    if is_demo {
-        grantmap_demo::PREVIOUS.label(&mut imported.snapshot);
     }
     Ok(imported.snapshot)
 }

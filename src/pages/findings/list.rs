@@ -76,7 +76,7 @@ fn cells(router: Router, (rank, row): &(usize, FindingRow)) -> Vec<AnyView> {
     let (address, rank) = (router.address(), (rank + 1).to_string());
     let is_open = (address.get("finding") == rank).then_some("true");
     let href = address.with("finding", &rank).to_string();
-    let count = |count: u32| if count == 0 { ui::muted("–") } else { ui::muted(words::brief(count.into())) };
+    let count = |count: u32| if count == 0 { ui::muted("–") } else { ui::muted(words::brief(count)) };
     let [fourth, fifth] = match &row.accepted {
         Some(accepted) => [ui::text(&accepted.reason), ui::muted(&accepted.expires)],
         None => [count(row.people), count(row.objects)],

@@ -61,14 +61,14 @@ fn roll_up(Tally { allowed, blocked, unknown, indirect }: Tally, covers: u32) ->
     parts.extend((indirect > 0).then(|| format!("{indirect} indirect, by another route")));
     let label = if parts.is_empty() { verdicts::word(None).to_owned() } else { parts.join(", ") };
     let Some((verdict, count)) = present.next() else {
-        let aside = if indirect > 0 { format!("{} indirect", words::brief(indirect.into())) } else { String::new() };
+        let aside = if indirect > 0 { format!("{} indirect", words::brief(indirect)) } else { String::new() };
         return Look { classes: "roll-up none".to_owned(), label, aside, ..Look::default() };
     };
     let also = present.clone().next().map(|(other, _)| format!(" also-{other}")).unwrap_or_default();
     let classes = format!("roll-up {verdict}{}{also}", if allowed == covers { "" } else { " partial" });
     let corner = present.map(|(other, _)| sign(other)).chain((indirect > 0).then_some("+")).collect();
     let between = if covers < 100 { " of " } else { "/" };
-    let [count, covers] = [count, covers].map(|it| words::brief(it.into()));
+    let [count, covers] = [count, covers].map(words::brief);
     Look { classes, label, text: format!("{} {count}{between}{covers}", sign(verdict)), corner, ..Look::default() }
 }
 
@@ -78,6 +78,7 @@ const ATTRIBUTES: [&str; 9] =
 struct DrawnCell {
     element: Element,
     text: Text,
+    shown: Option<Shown>,
     words: String,
     /// Of `ATTRIBUTES`. An empty one is absent.
     values: [String; ATTRIBUTES.len()],
@@ -87,10 +88,14 @@ impl DrawnCell {
     fn append_to(row: &Element) -> Option<Self> {
         let (element, text) = (document().create_element("div").ok()?, document().create_text_node(""));
         element.append_child(&text).and_then(|_| row.append_child(&element)).ok()?;
-        Some(Self { element, text, words: String::new(), values: Default::default() })
+        Some(Self { element, text, shown: None, words: String::new(), values: Default::default() })
     }
 
-    fn show(&mut self, Shown { place, cell, covers, is_explained, classes: highlights }: Shown) {
+    fn show(&mut self, shown: Shown) {
+        if self.shown.replace(shown) == Some(shown) {
+            return;
+        }
+        let Shown { place, cell, covers, is_explained, classes: highlights } = shown;
         let Look { classes, label, text, aside, corner } = match cell {
             Cell::Single(outcome) => single(outcome),
             Cell::RollUp(tally) => roll_up(tally, covers),

@@ -86,9 +86,11 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
     };
     let size = move || {
         shown.read().as_ref()?;
-        let [rows, columns] = [rows, columns].map(|axis| axis.count.get() as u64);
-        let (rows, columns) = (words::counted(rows, "principal"), words::counted(columns, "column"));
-        Some(format!("{rows}, {columns}"))
+        Some(format!(
+            "{}, {}",
+            words::counted(rows.count.get(), "principal"),
+            words::counted(columns.count.get(), "column")
+        ))
     };
     view! {
         <div class="corner">{corner()}</div>

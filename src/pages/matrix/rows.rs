@@ -1,6 +1,6 @@
 //! The rows of the grid, and which of them keep their elements as it scrolls.
 
-use std::{ops::Range, sync::Arc, time::Duration};
+use std::{ops::Range, sync::Arc};
 
 use grantmap_engine::{PrincipalRef, Viewport};
 use grantmap_model::ObjectId;
@@ -23,12 +23,12 @@ struct Line {
     index: usize,
     principal: PrincipalRef,
     header_classes: &'static str,
-    columns: Vec<ObjectId>,
+    columns: Arc<[ObjectId]>,
     cells: Vec<cells::Shown>,
 }
 
 impl Line {
-    fn at(index: usize, viewport: &Viewport, highlights: &Highlights) -> Option<Self> {
+    fn at(index: usize, viewport: &Viewport, columns: Arc<[ObjectId]>, highlights: &Highlights) -> Option<Self> {
         let row = viewport.rows.get(index.checked_sub(viewport.first_row as usize + 1)?)?;
         let is_explained = row.principal.name == highlights.who;
         let places = (viewport.first_column as usize + 1..).map(|column| Place { row: index, column });
@@ -43,7 +43,6 @@ impl Line {
             }
         });
         let header_classes = highlights.classes(Place { row: index, column: 0 }, is_explained);
-        let columns = viewport.columns.iter().map(|column| column.object.id).collect();
         Some(Self { index, principal: row.principal.clone(), header_classes, columns, cells: cells.collect() })
     }
 
@@ -107,6 +106,9 @@ pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) 
     let slots = Memo::new(move |last: Option<&Slots>| {
         shown.get().map(|window| last.cloned().unwrap_or_default().moved_to(&window.viewport)).unwrap_or_default()
     });
+    let columns = Memo::new(move |_| {
+        shown.read().iter().flat_map(|window| &window.viewport.columns).map(|column| column.object.id).collect()
+    });
     let keys = move || {
         if shown.read().is_some() {
             queue_microtask(|| browser::mark("matrix"));
@@ -119,15 +121,14 @@ pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) 
     let is_behind = Signal::derive(move || slots.read().shift != lower_shift.get());
     Effect::new(move || {
         if is_behind.get() {
-            let catch_up = move || _ = slots.try_get_untracked().map(|slots| lower_shift.try_set(slots.shift));
-            request_animation_frame(move || set_timeout(catch_up, Duration::ZERO));
+            browser::after_paint(move || _ = slots.try_get_untracked().map(|slots| lower_shift.try_set(slots.shift)));
         }
     });
     let draw = move |key: usize| {
         row(Memo::new(move |last: Option<&Option<Line>>| {
             let Slots { indexes, shift } = slots.get();
             let index = key.wrapping_sub(shift);
-            let next = Line::at(index, &shown.get()?.viewport, &highlights.read())?;
+            let next = Line::at(index, &shown.get()?.viewport, columns.get(), &highlights.read())?;
             let must_wait = index > indexes.start.midpoint(indexes.end) && is_behind.get();
             Some(
                 last.and_then(Option::as_ref)

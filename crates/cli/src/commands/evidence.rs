@@ -80,12 +80,7 @@ impl Report {
         let review = read_review(&self.review)?;
         let earlier = match &self.earlier {
             Some(path) => Some(self.sources.hints.import(inputs_at(path)?)?.snapshot),
-            None if is_demo => {
-                let mut earlier =
-                    grantmap_import::import(grantmap_demo::PREVIOUS.inputs(), &Default::default())?.snapshot;
-                grantmap_demo::PREVIOUS.label(&mut earlier);
-                Some(earlier)
-            }
+            None if is_demo => Some(grantmap_demo::PREVIOUS.snapshot()?),
             None => None,
         };
         let inputs = self.sources.inputs()?;

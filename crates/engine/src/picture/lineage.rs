@@ -164,8 +164,7 @@ impl Lineage<'_> {
         }
         // Grants or members that were not loaded may add readers whom nothing names.
         let is_open = |group| engine.direct(group, table, Action::Read) > Some(Verdict::Blocked);
-        let holders =
-            engine.snapshot.lineal(table).flat_map(|level| engine.graph.holdings_on(level)).map(|it| it.holder);
+        let holders = engine.holdings_at(table).map(|it| it.holder);
         let has_unnamed = engine.stranger_may_read(table)
             || holders.filter(|&holder| engine.graph.opened_by(holder).is_some()).any(is_open);
         let (ink, text) = match (sure, possible) {

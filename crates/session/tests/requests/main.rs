@@ -2,7 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "helpers of tests")]
 
-use grantmap_engine::{Action, MatrixLayout, MatrixQuery, Progress};
+use grantmap_engine::{Action, AnswerRow, MatrixLayout, MatrixQuery, Progress};
 use grantmap_import::Input;
 use grantmap_session::*;
 
@@ -97,11 +97,17 @@ fn a_roll_up_is_explained_by_the_answers_inside_it() {
     let mut session = demo();
     let explain = Explain { principal: "ana@example.com".into(), object: "shop.gold".into(), action: Action::Read };
     let inside = ask(&mut session, &explain).inside.unwrap();
+    assert!(inside.total > 0 && inside.items.iter().all(|row| row.principal.name == explain.principal));
     let listed =
         Access { action: Some(Action::Read), ..access(Subject::Principal(explain.principal), "shop.gold.", ALL) };
-    assert!(inside.total > 0);
-    let listed = ask(&mut session, &listed).items.into_iter().map(|row| (row.other, row.verdict, row.via));
-    assert!(inside.items.into_iter().map(|row| (Other::Object(row.object), row.verdict, row.via)).eq(listed));
+    let as_listed = |AnswerRow { object, action, route, verdict, via, .. }| AccessRow {
+        other: Other::Object(object),
+        action,
+        route,
+        verdict,
+        via,
+    };
+    assert_eq!(inside.items.into_iter().map(as_listed).collect::<Vec<_>>(), ask(&mut session, &listed).items);
 }
 
 #[test]
