@@ -18,18 +18,25 @@ pub struct Axis {
     /// What the headers take, which do not scroll.
     fixed_px: f64,
     client_px: RwSignal<f64>,
+    /// With the room of a scrollbar, so that its coming does not change what is asked for.
+    outer_px: RwSignal<f64>,
     /// In items, with the fraction that small wheel steps add up in.
     position: RwSignal<f64>,
 }
 
 impl Axis {
     pub fn new(item_px: f64, fixed_px: f64) -> Self {
-        Self { count: RwSignal::new(0), item_px, fixed_px, client_px: RwSignal::new(0.0), position: RwSignal::new(0.0) }
+        let (count, client_px, outer_px, position) = Default::default();
+        Self { count, item_px, fixed_px, client_px, outer_px, position }
     }
 
     /// How many items fit whole.
     pub fn fitting(self) -> usize {
-        (((self.client_px.get() - self.fixed_px) / self.item_px) as usize).max(1)
+        self.fitting_in(self.client_px.get())
+    }
+
+    fn fitting_in(self, px: f64) -> usize {
+        (((px - self.fixed_px) / self.item_px) as usize).max(1)
     }
 
     fn last_position(self) -> f64 {
@@ -43,7 +50,8 @@ impl Axis {
     /// The items on screen, or nothing until the screen is measured.
     pub fn span(self) -> Memo<Option<Span>> {
         Memo::new(move |_| {
-            (self.client_px.get() > 0.0).then(|| Span { first: self.first(), count: self.fitting() + 1 })
+            let outer_px = self.outer_px.get();
+            (outer_px > 0.0).then(|| Span { first: self.first(), count: self.fitting_in(outer_px) + 1 })
         })
     }
 
@@ -93,6 +101,8 @@ pub fn scroller(rows: Axis, columns: Option<Axis>, content: AnyView) -> AnyView 
         let measure = Closure::<dyn Fn()>::new(move || {
             rows.client_px.try_set(measured.client_height().into());
             columns.client_px.try_set(measured.client_width().into());
+            rows.outer_px.try_set(measured.offset_height().into());
+            columns.outer_px.try_set(measured.offset_width().into());
         });
         if let Ok(created) = ResizeObserver::new(measure.as_ref().unchecked_ref()) {
             created.observe(&element);
