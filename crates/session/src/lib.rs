@@ -19,6 +19,7 @@ mod paging;
 mod pictures;
 mod principals;
 mod pseudonyms;
+mod rehearsal;
 mod review;
 mod sensitive;
 mod staff;

@@ -2,12 +2,11 @@
 
 use grantmap_engine::{Coverage, Engine, Matrix};
 use grantmap_import::{ImportError, Imported, Input, Options, Problem, RecipeInfo};
-use grantmap_model::ObjectKind;
 use grantmap_pack::{About, Facts};
 use grantmap_review::Pseudonyms;
 use serde::{Deserialize, Serialize};
 
-use crate::{Access, Provenance, Refusal, Request, Session};
+use crate::{Provenance, Refusal, Session};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -123,26 +122,9 @@ impl Session {
         let load: Load = serde_json::from_str(json)?;
         let outcome = if load.pack { Ok(Self::open_pack(&load, &files)?) } else { Self::load(&load, files) };
         let (session, reply) = match outcome {
-            Ok((mut session, loaded)) => {
-                session.warm_up();
-                (Some(session), Ok(loaded))
-            }
+            Ok((session, loaded)) => (Some(session), Ok(loaded)),
             Err(rejected) => (None, Err(rejected)),
         };
         Ok((session, serde_json::to_string(&reply)?))
-    }
-
-    /// A browser compiles each function when it is first called, which would make the first click the slowest by far.
-    /// So one question is asked as part of the load, and its answer thrown away.
-    fn warm_up(&mut self) {
-        let snapshot = self.engine.snapshot();
-        let Some(table) = snapshot.object_ids().find(|&id| snapshot[id].kind == ObjectKind::Table) else { return };
-        let request = serde_json::json!({
-            "subject": {"object": self.engine.object_key(table)},
-            "action": "read",
-            "route": "direct",
-            "span": {"first": 0, "count": 50},
-        });
-        _ = self.answer_json(Access::NAME, &request.to_string());
     }
 }
