@@ -149,6 +149,8 @@ impl Filter {
 pub(crate) struct Sieve(u16);
 
 impl Sieve {
+    pub(crate) const ALL: Self = Self(u16::MAX);
+
     pub(crate) fn keep(self, outcome: Outcome) -> Outcome {
         Outcome(outcome.0 & self.0)
     }
@@ -186,12 +188,6 @@ impl Outcome {
             2 | 3 => Some(Verdict::Unknown),
             _ => Some(Verdict::Allowed),
         }
-    }
-
-    /// Free of branches, so that a loop over everyone runs many at a time.
-    #[inline]
-    pub(crate) fn is_direct(self, verdict: Verdict) -> bool {
-        self.0 & Self::bit(Route::Direct, verdict) != 0
     }
 
     pub fn routes(self) -> impl Iterator<Item = (Route, Verdict)> {

@@ -162,8 +162,7 @@ impl Census {
         }
         sharing.sort_unstable();
         sharing.dedup();
-        let readers = engine.readers_of_any(&mut self.sweep, &sharing);
-        self.mark(Route::Storage, engine.principal_ids().zip(readers));
+        self.mark(Route::Storage, engine.readers_of_any(&sharing).iter());
     }
 
     fn mark_personas(&mut self, engine: &Engine) {
@@ -188,8 +187,9 @@ impl Census {
     fn mark_view_readers(&mut self, engine: &Engine) -> usize {
         let chunk = next(&self.views, self.done - self.objects.len(), OBJECTS_PER_STEP);
         let is_wanted = |truth| !self.sieve.keep(Outcome::NONE.raised(Route::View, Verdict::of(truth))).is_none();
-        let readers = engine.readers_of_any(&mut self.sweep, chunk).into_iter().enumerate();
-        self.principals_with_any.extend(readers.filter(|&(_, truth)| is_wanted(truth)).map(|(principal, _)| principal));
+        let readers = engine.readers_of_any(chunk);
+        self.principals_with_any
+            .extend(readers.iter().filter(|&(_, truth)| is_wanted(truth)).map(|(id, _)| id.index()));
 
         let mut read = [(Truth::Yes, Vec::new()), (Truth::Maybe, Vec::new())];
         let views: Vec<ObjectId> = chunk.iter().map(|&(view, _)| view).collect();

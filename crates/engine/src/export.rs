@@ -48,7 +48,7 @@ fn starts_formula(cell: &str) -> bool {
 pub const ANSWER_HEADER: [&str; 7] = ["principal", "principal_type", "object", "action", "route", "verdict", "via"];
 
 impl Engine {
-    pub fn answer_cells(&self, answer: Answer) -> Row<'_> {
+    pub(crate) fn answer_cells(&self, answer: Answer, via: String) -> Row<'_> {
         vec![
             self.principal_name(answer.principal),
             self.principal(answer.principal).kind.keyword().into(),
@@ -56,12 +56,13 @@ impl Engine {
             answer.action.keyword().into(),
             answer.route.keyword().into(),
             answer.verdict.keyword().into(),
-            self.via(answer).into(),
+            via.into(),
         ]
     }
 
     pub fn answers_sheet<'a>(&'a self, answers: impl Iterator<Item = Answer> + 'a) -> Sheet<'a> {
-        Sheet::new(&ANSWER_HEADER, answers.map(|answer| self.answer_cells(answer)))
+        let mut via = self.vias();
+        Sheet::new(&ANSWER_HEADER, answers.map(move |answer| self.answer_cells(answer, via(answer))))
     }
 
     /// Grants as recorded, each once, in tree order.

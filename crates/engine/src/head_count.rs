@@ -1,31 +1,23 @@
 //! How many accounts reach each object: what a list of every answer rolls up to.
 
+use fixedbitset::FixedBitSet;
 use grantmap_model::{ObjectId, ObjectKind};
 
-use crate::{Action, Engine, Outcome, Route, Sheet, Verdict, evaluate::Sweep, graph::Relation, words::counted};
+use crate::{Action, Engine, PrincipalId, Route, Sheet, evaluate::Sets, graph::Relation, words::counted};
 
 const HEADER: [&str; 7] = ["object", "can_read", "can_write", "can_execute", "unknown", "blocked", "other_routes"];
-const ACTIONS: [Action; 3] = [Action::Read, Action::Write, Action::Execute];
 
-/// By [`Verdict`].
-type Heads = [i32; 3];
+/// The counts of `HEADER`. `unknown` and `blocked` are of reading or, for a function, of running it.
+type Heads = [u32; 5];
 
 /// For each table, volume and function: how many users and service principals have each verdict on route `direct`.
-pub struct HeadCounts {
-    objects: Vec<ObjectId>,
-    /// By action, then by object id.
-    heads: [Vec<Heads>; ACTIONS.len()],
-}
+pub struct HeadCounts(Vec<(ObjectId, Heads)>);
 
 impl HeadCounts {
-    /// With the other routes that lead to each. `unknown` and `blocked` are of reading or, for a function, of running it.
+    /// With the other routes that lead to each.
     pub fn sheet(self, engine: &Engine) -> Sheet<'_> {
-        let rows = self.objects.into_iter().map(move |id| {
-            let [read, write, execute] = self.heads.each_ref().map(|heads| heads[id.index()]);
-            let main = if engine.supports(id, Action::Read) { read } else { execute };
-            let allowed = [read, write, execute].map(|heads| heads[Verdict::Allowed as usize]);
-            let counts = allowed.into_iter().chain([Verdict::Unknown, Verdict::Blocked].map(|it| main[it as usize]));
-            let cells = [engine.snapshot.full_name(id)].into_iter().chain(counts.map(|count| count.to_string()));
+        let rows = self.0.into_iter().map(move |(id, heads)| {
+            let cells = [engine.snapshot.full_name(id)].into_iter().chain(heads.map(|count| count.to_string()));
             cells.chain([engine.other_routes(id)]).map(Into::into).collect()
         });
         Sheet::new(&HEADER, rows)
@@ -36,30 +28,24 @@ impl Engine {
     pub fn head_counts(&self) -> HeadCounts {
         let is_listed =
             |&id: &ObjectId| self.snapshot[id].kind.container() == ObjectKind::Schema && !self.is_stand_in(id);
-        let objects: Vec<ObjectId> = self.snapshot.object_ids().filter(is_listed).collect();
-        HeadCounts { heads: ACTIONS.map(|action| self.heads(&objects, action)), objects }
+        let (mut sets, mut accounts) = (Sets::new(self), self.nobody());
+        accounts.extend(self.principal_ids().filter(|&id| self.is_individual(id)).map(PrincipalId::index));
+        let listed = self.snapshot.object_ids().filter(is_listed);
+        HeadCounts(listed.map(|id| (id, self.heads(id, &mut sets, &accounts))).collect())
     }
 
-    /// By object id.
-    fn heads(&self, objects: &[ObjectId], action: Action) -> Vec<Heads> {
-        let is_account: Vec<bool> = self.principal_ids().map(|id| self.is_individual(id)).collect();
-        let objects: Vec<ObjectId> = objects.iter().copied().filter(|&id| self.supports(id, action)).collect();
-        let mut heads = vec![Heads::default(); self.snapshot.objects.len()];
-        Sweep::new(self, action).run(self, &objects, |batch| {
-            let has = |outcome: Outcome, verdict| i32::from(outcome.is_direct(verdict));
-            let everyone = |verdict| {
-                batch.shared.iter().zip(&is_account).map(|(&it, &counts)| has(it, verdict) & i32::from(counts)).sum()
-            };
-            let verdicts = [Verdict::Blocked, Verdict::Unknown, Verdict::Allowed];
-            let shared: Heads = verdicts.map(everyone);
-            batch.objects.iter().for_each(|id| heads[id.index()] = shared);
-            for &(id, principal, outcome) in batch.exceptions.iter().filter(|it| is_account[it.1.index()]) {
-                for (count, verdict) in heads[id.index()].iter_mut().zip(verdicts) {
-                    *count += has(outcome, verdict) - has(batch.shared[principal.index()], verdict);
-                }
-            }
+    fn heads(&self, id: ObjectId, sets: &mut Sets, accounts: &FixedBitSet) -> Heads {
+        let count = |set: &FixedBitSet| set.intersection_count(accounts) as u32;
+        let main = if self.supports(id, Action::Read) { Action::Read } else { Action::Execute };
+        let able = sets.able(id, main, &[Route::Direct]);
+        let allowed = count(&able.sure);
+        let [read, write, execute] = [Action::Read, Action::Write, Action::Execute].map(|action| match action {
+            _ if action == main => allowed,
+            _ if self.supports(id, action) => count(&sets.surely_able(id, action, Route::Direct)),
+            _ => 0,
         });
-        heads
+        let unknown = able.possible.as_ref().map_or(0, |possible| count(possible) - allowed);
+        [read, write, execute, unknown, count(&sets.blocked(id, main, Route::Direct, &able))]
     }
 
     fn other_routes(&self, id: ObjectId) -> String {

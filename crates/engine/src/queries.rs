@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Action, Answer, Engine, Filter, ObjectRef, Outcome, PrincipalId, PrincipalRef, Route, Verdict, answer::allows,
-    evaluate::Sweep,
+    evaluate::Sets,
 };
 
 /// Part of a long list.
@@ -74,39 +74,35 @@ pub(crate) fn answers(
 impl Engine {
     /// Who can reach an object and everything in it: by object, then action, then principal.
     pub fn who_can(&self, object: ObjectId, filter: &Filter) -> impl Iterator<Item = Answer> {
-        let mut sweeps = self.sweeps(filter);
+        let mut sets = Sets::new(self);
         self.snapshot.subtree(object).map(ObjectId).flat_map(move |object| {
             let mut found = Vec::new();
-            self.each_outcome_on(object, filter, &mut sweeps, |principal, action, outcome| {
+            self.each_outcome_on(object, filter, &mut sets, |principal, action, outcome| {
                 found.extend(answers(principal, object, action, outcome));
             });
             found
         })
     }
 
-    fn sweeps(&self, filter: &Filter) -> Vec<(Action, Sweep)> {
-        filter.wanted_actions().map(|action| (action, Sweep::new(self, action))).collect()
-    }
-
     fn each_outcome_on(
         &self,
         object: ObjectId,
         filter: &Filter,
-        sweeps: &mut [(Action, Sweep)],
+        sets: &mut Sets,
         mut visit: impl FnMut(PrincipalId, Action, Outcome),
     ) {
         let sieve = filter.sieve();
-        for (action, sweep) in sweeps.iter_mut().filter(|(action, _)| self.supports(object, *action)) {
+        for action in filter.wanted_actions().filter(|&action| self.supports(object, action)) {
             let audience = if sieve.wants_indirect() {
-                self.audience_in(sweep, object, *action)
+                self.audience_in(sets, object, action)
             } else {
-                self.audience_by_rights(sweep, object)
+                self.audience_by_rights(sets, object, action, sieve)
             };
             let audience = self.principal_ids().zip(audience);
             for (principal, outcome) in audience.filter(|&(_, outcome)| !sieve.keep(outcome).is_none()) {
                 if filter.principal_types.is_empty() || filter.principal_types.contains(&self.principal(principal).kind)
                 {
-                    visit(principal, *action, sieve.keep(outcome));
+                    visit(principal, action, sieve.keep(outcome));
                 }
             }
         }
@@ -139,7 +135,7 @@ impl Engine {
     /// Who can reach this very object, not what is in it.
     pub fn who_can_page(&self, object: ObjectId, filter: &Filter, window: Range<usize>) -> Page<Answer> {
         let mut page = Page::default();
-        self.each_outcome_on(object, filter, &mut self.sweeps(filter), |principal, action, outcome| {
+        self.each_outcome_on(object, filter, &mut Sets::new(self), |principal, action, outcome| {
             page.add(outcome.route_count(), &window, || answers(principal, object, action, outcome));
         });
         page

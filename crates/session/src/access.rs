@@ -86,14 +86,15 @@ impl Answer for Access {
             Subject::Principal(name) => engine.what_can_page(engine.find_principal(name)?, &filter, window),
             Subject::Object(key) => engine.who_can_page(engine.find_object(key)?, &filter, window),
         };
-        let row = |(&engine::Answer { principal, object, action, route, verdict }, via)| {
+        let mut via = engine.vias();
+        let row = |answer @ engine::Answer { principal, object, action, route, verdict }| {
             let other = match self.subject {
                 Subject::Principal(_) => Other::Object(engine.object_ref(object)),
                 Subject::Object(_) => Other::Principal(engine.principal_ref(principal)),
             };
-            AccessRow { other, action, route, verdict, via }
+            AccessRow { other, action, route, verdict, via: via(answer) }
         };
-        Ok(self.span.paged(Page { total, rows: rows.iter().zip(engine.vias(&rows)).map(row).collect() }))
+        Ok(self.span.paged(Page { total, rows: rows.into_iter().map(row).collect() }))
     }
 }
 

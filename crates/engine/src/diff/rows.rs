@@ -126,7 +126,7 @@ impl<'a> DiffView<'a> {
                 naming.principal_name(id),
                 naming.principal(id).kind.keyword().into(),
             ];
-            row.extend(shift.engine.answer_cells(shift.answer).into_iter().skip(2));
+            row.extend(shift.engine.answer_cells(shift.answer, shift.engine.via(shift.answer)).into_iter().skip(2));
             row.extend([shift.before, shift.after].map(|verdict| verdict.map_or("none", Verdict::keyword).into()));
             row.push(cause.clone().into());
             row

@@ -2,24 +2,22 @@
 
 use grantmap_model::ObjectId;
 
-use super::Sweep;
-use crate::{Action, Engine, Outcome, Route, Truth, Verdict};
+use super::{Able, Crowd, Sets};
+use crate::{Action, Engine, Outcome, Route, Truth, Verdict, answer::Sieve, rules::Shape};
 
 impl Engine {
     /// Each principal's outcome on an object by every route, indexed by principal id.
     pub fn audience(&self, object: ObjectId, action: Action) -> Vec<Outcome> {
-        self.audience_in(&mut Sweep::new(self, action), object, action)
+        self.audience_in(&mut Sets::new(self), object, action)
     }
 
     /// The same, reusing the work done for the object's siblings.
-    pub(crate) fn audience_in(&self, sweep: &mut Sweep, object: ObjectId, action: Action) -> Vec<Outcome> {
-        let mut audience = self.audience_by_rights(sweep, object);
-        if action == Action::Read {
-            let views = self.views_over(&[object]);
-            if !views.is_empty() {
-                for (outcome, truth) in audience.iter_mut().zip(self.readers_of_any(sweep, &views)) {
-                    *outcome = outcome.raised(Route::View, Verdict::of(truth));
-                }
+    pub(crate) fn audience_in(&self, sets: &mut Sets, object: ObjectId, action: Action) -> Vec<Outcome> {
+        let mut audience = self.audience_by_rights(sets, object, action, Sieve::ALL);
+        let views = if action == Action::Read { self.views_over(&[object]) } else { Vec::new() };
+        if !views.is_empty() {
+            for (principal, truth) in self.readers_of_any(&views).iter() {
+                audience[principal.index()] = audience[principal.index()].raised(Route::View, Verdict::of(truth));
             }
         }
         for (principal, truth) in self.storage_crowd(object, action).iter() {
@@ -29,33 +27,36 @@ impl Engine {
         audience
     }
 
-    /// The routes that rights on the object itself decide.
-    pub(crate) fn audience_by_rights(&self, sweep: &mut Sweep, object: ObjectId) -> Vec<Outcome> {
-        let mut audience = Vec::new();
-        sweep.run(self, &[object], |batch| {
-            audience = batch.shared.to_vec();
-            for &(_, principal, outcome) in batch.exceptions {
-                audience[principal.index()] = outcome;
-            }
-        });
+    /// The wanted routes that rights on the object itself decide. Escalation needs `direct` to be wanted too.
+    pub(crate) fn audience_by_rights(
+        &self,
+        sets: &mut Sets,
+        object: ObjectId,
+        action: Action,
+        sieve: Sieve,
+    ) -> Vec<Outcome> {
+        let mut audience = vec![Outcome::NONE; self.principals().len()];
+        for route in Shape::ROUTES.into_iter().filter(|&route| sieve.wants(route)) {
+            let able = sets.able(object, action, &[route]);
+            let blocked = sets.blocked(object, action, route, &able);
+            let mut give = |at: usize, verdict| audience[at] = audience[at].by_rights(route, Some(verdict));
+            able.sure.ones().for_each(|at| give(at, Verdict::Allowed));
+            able.possible.iter().flat_map(|it| it.difference(&able.sure)).for_each(|at| give(at, Verdict::Unknown));
+            blocked.ones().for_each(|at| give(at, Verdict::Blocked));
+        }
         audience
     }
 
-    /// How surely each principal directly reads one of these objects, each of which counts only as much as its truth.
-    pub(crate) fn readers_of_any(&self, sweep: &mut Sweep, objects: &[(ObjectId, Truth)]) -> Vec<Truth> {
-        let mut readers = vec![Truth::No; self.principals().len()];
-        for cap in [Truth::Maybe, Truth::Yes] {
-            let capped: Vec<_> = objects.iter().filter(|&&(_, truth)| truth == cap).map(|&(id, _)| id).collect();
-            let mut counts = vec![[0_i32; 3]; if capped.is_empty() { 0 } else { readers.len() }];
-            sweep.run(self, &capped, |batch| {
-                batch.by_principal(|principal, outcome, count| {
-                    counts[principal][Verdict::truth(outcome.on(Route::Direct)) as usize] += count;
-                });
-            });
-            for (reader, [_, maybe, yes]) in readers.iter_mut().zip(counts) {
-                *reader = *reader | (cap & (Truth::from(yes > 0) | (Truth::Maybe & (maybe > 0).into())));
+    /// Those who directly read one of these objects, each of which counts only as much as its truth.
+    pub(crate) fn readers_of_any(&self, objects: &[(ObjectId, Truth)]) -> Crowd {
+        let (mut sets, mut sure, mut possible) = (Sets::new(self), self.nobody(), self.nobody());
+        for &(object, cap) in objects.iter().filter(|&&(_, cap)| cap != Truth::No) {
+            let readers = sets.able(object, Action::Read, &[Route::Direct]);
+            possible.union_with(readers.at_least_possible());
+            if cap == Truth::Yes {
+                sure.union_with(&readers.sure);
             }
         }
-        readers
+        Able { sure, possible: Some(possible) }.into()
     }
 }

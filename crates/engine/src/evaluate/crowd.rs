@@ -3,14 +3,22 @@
 use grantmap_model::ObjectId;
 use roaring::RoaringBitmap;
 
-use super::Sweep;
-use crate::{Action, Engine, PrincipalId, Route, Truth, Verdict};
+use super::{Able, Sets};
+use crate::{Action, Engine, PrincipalId, Route, Truth, graph::packed};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Crowd {
     pub sure: RoaringBitmap,
     /// Includes `sure`.
     pub possible: RoaringBitmap,
+}
+
+impl From<Able> for Crowd {
+    fn from(able: Able) -> Self {
+        let sure = packed(&able.sure);
+        let possible = able.possible.filter(|possible| possible.as_slice() != able.sure.as_slice());
+        Self { possible: possible.as_ref().map_or_else(|| sure.clone(), packed), sure }
+    }
 }
 
 impl Crowd {
@@ -53,8 +61,7 @@ impl Crowd {
 impl Engine {
     /// Those who can do this on route `direct`.
     pub(crate) fn crowd_at(&self, object: ObjectId, action: Action) -> Crowd {
-        let audience = self.audience_by_rights(&mut Sweep::new(self, action), object);
-        Crowd::of(audience.into_iter().map(|outcome| Verdict::truth(outcome.on(Route::Direct))))
+        Sets::new(self).able(object, action, &[Route::Direct]).into()
     }
 
     /// Whether the principal can sign in and act as `holder`.

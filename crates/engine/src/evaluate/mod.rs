@@ -3,7 +3,7 @@
 mod audience;
 mod crowd;
 mod reach;
-mod readers;
+mod sets;
 mod sweep;
 
 use grantmap_model::ObjectId;
@@ -11,7 +11,7 @@ use grantmap_model::ObjectId;
 pub use self::reach::{Reach, Run};
 pub(crate) use self::{
     crowd::Crowd,
-    readers::ReaderSets,
+    sets::{Able, Cohort, Sets},
     sweep::{Batch, Sweep},
 };
 use crate::{
@@ -75,7 +75,7 @@ impl Engine {
         self.by_holdings(principal, self.holdings_at(object))
     }
 
-    pub(crate) fn by_holdings(&self, principal: PrincipalId, holdings: impl Iterator<Item = Holding>) -> Held {
+    fn by_holdings(&self, principal: PrincipalId, holdings: impl Iterator<Item = Holding>) -> Held {
         holdings.fold(Held::NONE, |held, holding| {
             let more = held | holding.held;
             // Most holdings add nothing, which is cheaper to see than a membership.
@@ -93,17 +93,24 @@ impl Engine {
     }
 
     pub(crate) fn held(&self, principal: PrincipalId, object: ObjectId) -> Held {
-        self.by_facts(principal, object) | self.apart_from_facts(principal, object)
+        self.held_among(principal, object, self.holdings_at(object))
     }
 
-    pub(crate) fn apart_from_facts(&self, principal: PrincipalId, object: ObjectId) -> Held {
-        self.ambient(principal, object) | self.innate(principal) | self.refused_bases(principal, object)
+    /// For a caller that has the object's holdings at hand.
+    pub(crate) fn held_among(
+        &self,
+        principal: PrincipalId,
+        object: ObjectId,
+        holdings: impl Iterator<Item = Holding>,
+    ) -> Held {
+        let own_state = self.innate(principal) | self.refused_bases(principal, object);
+        self.by_holdings(principal, holdings) | self.ambient(principal, object) | own_state
     }
 
     /// Whether the principal is `holder`, or known to be in it at any depth.
     #[inline]
     pub fn acts_as(&self, principal: PrincipalId, holder: PrincipalId) -> bool {
-        principal == holder || (self.principal(holder).is_group && self.graph.members(holder).contains(principal.0))
+        principal == holder || (self.principal(holder).is_group && self.graph.closure(holder).contains(principal))
     }
 
     /// Like [`Engine::acts_as`], but `Maybe` where member lists are missing.

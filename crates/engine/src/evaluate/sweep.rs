@@ -167,12 +167,12 @@ impl Sweep {
 }
 
 impl Engine {
-    pub(super) fn audience_size(&self, holder: PrincipalId) -> u64 {
+    fn audience_size(&self, holder: PrincipalId) -> u64 {
         if self.principal(holder).is_group { self.graph.members(holder).len() } else { 0 }
     }
 
     #[inline]
-    pub(super) fn for_each_member(&self, holder: PrincipalId, mut visit: impl FnMut(usize)) {
+    fn for_each_member(&self, holder: PrincipalId, mut visit: impl FnMut(usize)) {
         if self.principal(holder).is_group {
             self.graph.members(holder).iter().for_each(|member| visit(member as usize));
         } else {

@@ -2,6 +2,8 @@
 
 use std::{cell::OnceCell, fmt::Write};
 
+use grantmap_model::ObjectId;
+
 use super::deciding_way;
 use crate::{
     Answer, Engine, Route, Truth, Verdict,
@@ -12,21 +14,35 @@ use crate::{
 
 const USUAL_LENGTH: usize = 96;
 
+/// The facts that bear on one object, each with its words once they have been needed.
+#[derive(Default)]
+struct Facts {
+    object: Option<ObjectId>,
+    holdings: Vec<(Holding, OnceCell<String>)>,
+}
+
+impl Facts {
+    fn turn_to(&mut self, engine: &Engine, object: ObjectId) {
+        if self.object.replace(object) != Some(object) {
+            self.holdings.clear();
+            self.holdings.extend(engine.holdings_at(object).map(|holding| (holding, OnceCell::new())));
+        }
+    }
+}
+
 impl Engine {
     /// The fact that gives the access and, if it is not allowed, what stops it or is missing.
     pub fn via(&self, answer: Answer) -> String {
-        self.via_among(answer, &OnceCell::new())
+        self.vias()(answer)
     }
 
-    /// The same for each answer. Neighbours that are about one object share the search for its facts.
-    pub fn vias(&self, answers: &[Answer]) -> impl Iterator<Item = String> {
-        answers.chunk_by(|a, b| a.object == b.object).flat_map(move |answers| {
-            let holdings = OnceCell::new();
-            answers.iter().map(move |&answer| self.via_among(answer, &holdings))
-        })
+    /// The same for many answers. Neighbours that are about one object share its facts.
+    pub fn vias(&self) -> impl FnMut(Answer) -> String {
+        let mut facts = Facts::default();
+        move |answer| self.via_among(answer, &mut facts)
     }
 
-    fn via_among(&self, answer: Answer, holdings: &OnceCell<Vec<Holding>>) -> String {
+    fn via_among(&self, answer: Answer, facts: &mut Facts) -> String {
         let Answer { principal, object, action, route, verdict } = answer;
         if route == Route::View {
             let view = self.best_view(principal, object);
@@ -36,8 +52,8 @@ impl Engine {
             let ways = self.ways_for(principal, object, action);
             return ways.first().map_or_else(String::new, |&(opening, truth)| self.via_files(answer, opening, truth));
         }
-        let holdings = holdings.get_or_init(|| self.holdings_at(object).collect());
-        let held = self.by_holdings(principal, holdings.iter().copied()) | self.apart_from_facts(principal, object);
+        facts.turn_to(self, object);
+        let held = self.held_among(principal, object, facts.holdings.iter().map(|&(holding, _)| holding));
         if route == Route::Escalation && self.settings.of(object).shape.judge(action, held).on(route) < Some(verdict) {
             let chain = self.shortest_chain(principal, object, action, Verdict::truth(Some(verdict)));
             let leaps = chain.unwrap_or_else(|| self.useful_joins(principal, object, action));
@@ -52,13 +68,13 @@ impl Engine {
         };
         let mut text = String::with_capacity(USUAL_LENGTH);
         if way[0].truth(held) == Truth::Yes {
-            self.write_cause(&mut text, answer, &way[0], held, holdings);
+            self.write_cause(&mut text, answer, &way[0], held, facts);
         }
         let unmet = if verdict == Verdict::Blocked { Truth::No } else { Truth::Maybe };
         if let Some(condition) = way.iter().find(|condition| condition.truth(held) == unmet) {
             text += if text.is_empty() { "" } else { "; " };
             text += if verdict == Verdict::Blocked { "blocked: " } else { "unknown: " };
-            self.write_cause(&mut text, answer, condition, held, holdings);
+            self.write_cause(&mut text, answer, condition, held, facts);
         }
         text
     }
@@ -84,19 +100,18 @@ impl Engine {
         Answer { principal, object, .. }: Answer,
         condition: &Condition,
         held: Held,
-        holdings: &[Holding],
+        facts: &Facts,
     ) {
         let truth = held.any(condition.rights);
         let proof = || {
-            let mut holdings = holdings.iter().copied();
-            holdings
-                .find(|holding| holding.held.any(condition.rights) == truth && self.acts_as(principal, holding.holder))
+            let proves = |it: &Holding| it.held.any(condition.rights) == truth && self.acts_as(principal, it.holder);
+            facts.holdings.iter().find(|(holding, _)| proves(holding))
         };
         let circumstance = || self.circumstances_for(object, condition.rights, truth).pop();
         if truth == Truth::No {
             let _ = write!(text, "no {}", condition.label);
-        } else if let Some(holding) = proof() {
-            self.write_holding(text, holding);
+        } else if let Some((holding, words)) = proof() {
+            *text += words.get_or_init(|| self.holding_in_words(*holding));
         } else if let Some((circumstance, level)) = circumstance() {
             let _ = write!(text, "{}", self.state_circumstance(circumstance, level));
         } else if let Some(holding) = self.doubtful_holdings(principal, object, condition.rights).next() {
@@ -111,13 +126,14 @@ impl Engine {
         }
     }
 
-    fn write_holding(&self, text: &mut String, holding: Holding) {
-        let (before, after) = self.wording(holding);
-        *text += &before;
+    fn holding_in_words(&self, holding: Holding) -> String {
+        let (mut text, after) = self.wording(holding);
+        text.reserve(USUAL_LENGTH);
         if !self.snapshot[holding.object].name.is_empty() {
-            *text += &self.noun(holding.object);
+            text += &self.noun(holding.object);
             text.push(' ');
         }
         text.extend([&*self.snapshot.full_name(holding.object), after, &self.principal_name(holding.holder)]);
+        text
     }
 }

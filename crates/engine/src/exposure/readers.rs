@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{outcome::Outcome, viewers::Class};
 use crate::{
     Action, Engine, PrincipalId, PrincipalRef, Route, Truth, Verdict,
-    evaluate::{Crowd, ReaderSets},
+    evaluate::{Crowd, Sets},
     setting::Standing,
 };
 
@@ -84,8 +84,10 @@ pub(super) fn raw_by_class(outcome: &Outcome, place: usize, classes: &[Class]) -
 impl Engine {
     /// Visits each table with those who can query it themselves. `tables` must be in tree order.
     pub(super) fn each_audience(&self, tables: &[ObjectId], mut visit: impl FnMut(ObjectId, &Crowd)) {
-        let mut readers = ReaderSets::new(self);
-        tables.iter().for_each(|&table| visit(table, &readers.of(table)));
+        let mut sets = Sets::new(self);
+        for &table in tables {
+            visit(table, &sets.able(table, Action::Read, &[Route::Direct, Route::Share]).into());
+        }
     }
 
     /// Whether missing grants leave it open that someone who is named nowhere reads the table.

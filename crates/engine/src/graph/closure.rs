@@ -29,6 +29,37 @@ impl Ancestry {
     }
 }
 
+/// Adding one member to a set takes about as long as merging this many bits into it.
+const BITS_PER_MEMBER: u64 = 256;
+
+/// Everyone who acts as one principal, itself included.
+#[derive(Clone, Debug)]
+pub(crate) struct Closure {
+    ids: RoaringBitmap,
+    /// The same with one bit for each principal, where they are many.
+    bits: Option<FixedBitSet>,
+}
+
+impl Closure {
+    #[inline]
+    pub fn contains(&self, principal: PrincipalId) -> bool {
+        self.bits.as_ref().map_or_else(|| self.ids.contains(principal.0), |bits| bits.contains(principal.index()))
+    }
+
+    pub fn add_to(&self, set: &mut FixedBitSet) {
+        match &self.bits {
+            Some(bits) => set.union_with(bits),
+            None => self.ids.iter().for_each(|id| set.insert(id as usize)),
+        }
+    }
+}
+
+/// The same set, as the rest of the engine holds them.
+pub(crate) fn packed(set: &FixedBitSet) -> RoaringBitmap {
+    let words: Vec<_> = set.as_slice().iter().map(|word| word.to_le_bytes()).collect();
+    RoaringBitmap::from_lsb0_bytes(0, words.as_flattened())
+}
+
 impl Graph {
     /// The groups that hold this principal directly.
     pub fn groups_of(&self, member: PrincipalId) -> impl Iterator<Item = (PrincipalId, Edge)> {
@@ -73,9 +104,13 @@ impl Graph {
 
     /// Everyone who acts as `holder`, itself included.
     pub fn members(&self, holder: PrincipalId) -> &RoaringBitmap {
+        &self.closure(holder).ids
+    }
+
+    pub fn closure(&self, holder: PrincipalId) -> &Closure {
         self.members[holder.index()].get_or_init(|| {
             if self.direct_members(holder).next().is_none() {
-                return Box::new([holder.0].into());
+                return Box::new(Closure { ids: [holder.0].into(), bits: None });
             }
             let mut found = FixedBitSet::with_capacity(self.members.len());
             let mut opened = found.clone();
@@ -93,7 +128,8 @@ impl Graph {
                     }
                 }
             }
-            Box::new(RoaringBitmap::from_sorted_iter(found.ones().map(|id| id as u32)).unwrap_or_default())
+            let ids = packed(&found);
+            Box::new(Closure { bits: (ids.len() * BITS_PER_MEMBER >= found.len() as u64).then_some(found), ids })
         })
     }
 

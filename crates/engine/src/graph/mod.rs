@@ -13,9 +13,11 @@ use petgraph::{
     graph::{DiGraph, NodeIndex},
     visit::EdgeRef,
 };
-use roaring::RoaringBitmap;
 
-pub(crate) use self::{closure::Ancestry, indirect::PlaceId};
+pub(crate) use self::{
+    closure::{Ancestry, packed},
+    indirect::PlaceId,
+};
 use crate::{PrincipalId, Truth, rules::Held};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +78,7 @@ pub(crate) struct Graph {
     rights: Vec<Held>,
     /// By principal: whether it can have members.
     groups: FixedBitSet,
-    members: Vec<OnceLock<Box<RoaringBitmap>>>,
+    members: Vec<OnceLock<Box<closure::Closure>>>,
     /// Groups that anyone might be in, each with the group beneath it whose members are unknown.
     open: foldhash::HashMap<PrincipalId, PrincipalId>,
 }

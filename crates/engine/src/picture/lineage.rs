@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
 use grantmap_model::{ObjectId, ObjectKind, names};
 
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::{
     Action, Basis, ColumnLink, ColumnMark, ColumnRef, Direction, Effect, Engine, Level, Route, Verdict,
-    evaluate::Sweep,
+    evaluate::Sets,
     words::{counted, number},
 };
 
@@ -49,9 +50,9 @@ impl Engine {
         let is_beside =
             |table| self.lineage_sources(object).iter().chain(self.lineage_targets(object)).any(|it| it.0 == table);
         let tables: Vec<ObjectId> = lineage.tables.keys().copied().collect();
-        let mut sweep = Sweep::new(self, Action::Read);
+        let mut sets = Sets::new(self);
         for &table in &tables {
-            lineage.count_readers(table, &mut sweep);
+            lineage.count_readers(table, &mut sets);
             let shows_columns = column.is_some() || table == object || (has_few && is_beside(table));
             lineage.add_columns(table, shows_columns, column.filter(|_| table == object));
         }
@@ -152,16 +153,12 @@ impl Lineage<'_> {
     }
 
     /// People, service principals and recipients who can query the table itself.
-    fn count_readers(&mut self, table: ObjectId, sweep: &mut Sweep) {
+    fn count_readers(&mut self, table: ObjectId, sets: &mut Sets) {
         let (engine, card) = (self.sketch.engine, self.tables[&table].card);
-        let (mut sure, mut possible) = (0, 0);
-        for (principal, outcome) in engine.principals().iter().zip(engine.audience_by_rights(sweep, table)) {
-            if !outcome.is_none() && !principal.is_group {
-                let verdict = outcome.on(Route::Direct).max(outcome.on(Route::Share));
-                sure += usize::from(verdict == Some(Verdict::Allowed));
-                possible += usize::from(verdict == Some(Verdict::Unknown));
-            }
-        }
+        let readers = sets.able(table, Action::Read, &[Route::Direct, Route::Share]);
+        let count = |set: &FixedBitSet| set.ones().filter(|&at| !engine.principals()[at].is_group).count();
+        let sure = count(&readers.sure);
+        let possible = count(readers.at_least_possible()) - sure;
         // Grants or members that were not loaded may add readers whom nothing names.
         let is_open = |group| engine.direct(group, table, Action::Read) > Some(Verdict::Blocked);
         let holders = engine.holdings_at(table).map(|it| it.holder);

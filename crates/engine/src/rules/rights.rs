@@ -94,6 +94,11 @@ impl Held {
         }
     }
 
+    /// Whether some right is possible without being certain.
+    pub fn has_doubt(self) -> bool {
+        self.0 as u32 != (self.0 >> 32) as u32
+    }
+
     /// A well-spread number below 256.
     #[inline]
     pub fn slot(self) -> usize {

@@ -7,10 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Doubt, Opening, WayKind, address};
 use crate::{
-    Action, Engine, LookupError, ObjectRef, Page, Phrase, PrincipalRef, Row, Sheet, Truth,
-    evaluate::{Crowd, Sweep},
-    graph::PlaceId,
-    search::Terms,
+    Action, Engine, LookupError, ObjectRef, Page, Phrase, PrincipalRef, Row, Sheet, Truth, evaluate::Crowd,
+    graph::PlaceId, search::Terms,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -188,7 +186,7 @@ impl Engine {
             self.graph.tables_in(id).filter(is_external).map(|table| (table, Truth::Yes)).collect();
         if !external.is_empty() {
             external.reverse();
-            let readers = Crowd::of(self.readers_of_any(&mut Sweep::new(self, Action::Read), &external));
+            let readers = self.readers_of_any(&external);
             entrances.push(entrance(WayKind::ExternalTable, None, &readers, Truth::Yes));
         }
         entrances.retain(|entrance| !entrance.crowd.possible.is_empty());

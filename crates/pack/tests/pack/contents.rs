@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use calamine::Reader;
-use grantmap_engine::{Action, Filter, Route, Verdict};
+use grantmap_engine::Filter;
 use grantmap_import::{Input, Options, import};
 use grantmap_model::AttributeKey;
 use grantmap_pack::{Naming, file};
@@ -17,11 +17,9 @@ fn a_scoped_workbook_has_the_whole_estates_answers() {
     assert_eq!(workbook(&pack).sheet_names()[..6], first);
 
     let table = demo.engine.find_object("shop.silver.customers").unwrap();
-    let wanted = demo
-        .engine
-        .who_can(table, &Filter::default())
-        .map(|answer| demo.engine.answer_cells(answer)[..6].join(" "))
-        .collect();
+    let everything = Filter::default();
+    let wanted = demo.engine.answers_sheet(demo.engine.who_can(table, &everything));
+    let wanted = wanted.rows.map(|row| row[..6].join(" ")).collect();
     let rows = sheet(&pack, "Access").into_iter().filter(|row| row["object"] == "shop.silver.customers");
     let listed: BTreeSet<_> =
         rows.map(|row| grantmap_engine::ANSWER_HEADER.map(|name| &*row[name])[..6].join(" ")).collect();
@@ -120,37 +118,6 @@ fn too_many_answers_are_rolled_up_and_the_summary_says_so() {
     assert!(summary(&pack, "Changes").starts_with("No earlier snapshot"));
     let first = &sheet(&pack, "Access")[0];
     assert_eq!([&first["object"], &first["can_read"], &first["other_routes"]], ["a.b.t0", "700", "view: 1 view"]);
-}
-
-#[test]
-fn head_counts_are_those_of_the_full_list() {
-    let engine = Estate::of(grantmap_demo::files()).engine;
-    for row in engine
-        .head_counts()
-        .sheet(&engine)
-        .rows
-        .filter(|row| engine.find_object(&row[0]).is_ok_and(|id| engine.supports(id, Action::Read)))
-    {
-        let count = |action, verdict| {
-            let audience = engine.principal_ids().zip(engine.audience(engine.find_object(&row[0]).unwrap(), action));
-            audience
-                .filter(|&(id, it)| engine.is_individual(id) && it.on(Route::Direct) == Some(verdict))
-                .count()
-                .to_string()
-        };
-        let wanted = [
-            (Action::Read, Verdict::Allowed),
-            (Action::Write, Verdict::Allowed),
-            (Action::Read, Verdict::Unknown),
-            (Action::Read, Verdict::Blocked),
-        ];
-        assert_eq!(
-            [1, 2, 4, 5].map(|at| row[at].to_string()),
-            wanted.map(|(action, verdict)| count(action, verdict)),
-            "{}",
-            row[0]
-        );
-    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use grantmap_engine::{
     Action, Answer, Cell, Engine, Filter, Matrix, MatrixFilter, MatrixLayout, MatrixQuery, PrincipalId, PrincipalType,
     Progress, Route, Verdict,
 };
-use grantmap_model::{AttributeKey, GroupScope, ObjectId};
+use grantmap_model::{AttributeKey, GroupScope, ObjectId, ObjectKind};
 use grantmap_testkit::reference;
 
 /// What differs, if anything does.
@@ -56,7 +56,28 @@ pub fn all_ways_agree(engine: &Engine) -> Finding {
         routes.filter_map(move |it| Some(Answer { principal, object, action, route: it.route, verdict: it.verdict? }))
     });
     compare(engine, &export(engine, &Filter::default()), "explain", explained)?;
+    head_counts_agree(engine)?;
     Action::ALL.iter().try_for_each(|&action| the_matrix_agrees(engine, action))
+}
+
+fn head_counts_agree(engine: &Engine) -> Finding {
+    let facts = engine.snapshot();
+    let listed = facts.object_ids().filter(|&id| facts[id].kind.container() == ObjectKind::Schema);
+    for (id, row) in listed.zip(engine.head_counts().sheet(engine).rows) {
+        let count = |(action, verdict)| {
+            let has_it =
+                |&who: &PrincipalId| engine.is_individual(who) && engine.direct(who, id, action) == Some(verdict);
+            engine.principal_ids().filter(has_it).count().to_string()
+        };
+        let main = if engine.supports(id, Action::Read) { Action::Read } else { Action::Execute };
+        let allowed = [Action::Read, Action::Write, Action::Execute].map(|action| (action, Verdict::Allowed));
+        let wanted = allowed.into_iter().chain([(main, Verdict::Unknown), (main, Verdict::Blocked)]);
+        let expected: Vec<_> = [facts.full_name(id)].into_iter().chain(wanted.map(count)).collect();
+        if row[..6] != expected[..] {
+            return Err(format!("the head count is {row:?}, not {expected:?}"));
+        }
+    }
+    Ok(())
 }
 
 /// Opens the whole tree and hides what is empty, so that a line hidden by mistake shows as lost answers.

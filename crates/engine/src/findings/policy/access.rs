@@ -6,7 +6,7 @@ use super::{file::Duty, objects, principal, resolve};
 use crate::{
     Action, Engine, Evidence, Filter, Phrase, PrincipalId, Route, Truth, Verdict,
     answer::Sieve,
-    evaluate::{Crowd, Sweep},
+    evaluate::{Sets, Sweep},
     findings::{
         Rule, Severity,
         audit::{Audit, Case, Cause, Charge, Fact},
@@ -73,18 +73,17 @@ fn able(audit: &mut Audit, rule: &str, object: ObjectId, action: Action, routes:
 
 impl Engine {
     fn able_anywhere(&self, objects: &[ObjectId], action: Action, sieve: Sieve) -> Vec<Truth> {
-        let mut sweep = Sweep::new(self, action);
         if sieve.wants(Route::Escalation) && !self.personas().is_empty() {
             // What others' identities add is known only object by object.
-            let mut able = vec![Truth::No; self.principals().len()];
+            let (mut able, mut sets) = (vec![Truth::No; self.principals().len()], Sets::new(self));
             for &object in objects {
-                let audience = self.audience_in(&mut sweep, object, action);
+                let audience = self.audience_in(&mut sets, object, action);
                 able.iter_mut().zip(audience).for_each(|(able, outcome)| *able = *able | sieve.keep(outcome).truth());
             }
             return able;
         }
         let mut counts = vec![[0_i32; 3]; self.principals().len()];
-        sweep.run(self, objects, |batch| {
+        Sweep::new(self, action).run(self, objects, |batch| {
             batch.by_principal(|principal, outcome, count| {
                 counts[principal][sieve.keep(outcome).truth() as usize] += count
             });
@@ -92,13 +91,12 @@ impl Engine {
         let views =
             if action == Action::Read && sieve.wants(Route::View) { self.views_over(objects) } else { Vec::new() };
         let by_rights = |[_, maybe, yes]: [i32; 3]| Truth::from(yes > 0) | (Truth::Maybe & (maybe > 0).into());
-        let mut able: Vec<Truth> = self.readers_of_any(&mut sweep, &views);
-        able.iter_mut().zip(counts).for_each(|(able, counts)| *able = *able | by_rights(counts));
-        let mut by_files = Crowd::default();
+        let mut able: Vec<Truth> = counts.into_iter().map(by_rights).collect();
+        let mut indirect = self.readers_of_any(&views);
         for &object in objects.iter().filter(|_| sieve.wants(Route::Storage)) {
-            by_files.add(&self.storage_crowd(object, action), Truth::Yes);
+            indirect.add(&self.storage_crowd(object, action), Truth::Yes);
         }
-        by_files.iter().for_each(|(id, truth)| able[id.index()] = able[id.index()] | truth);
+        indirect.iter().for_each(|(id, truth)| able[id.index()] = able[id.index()] | truth);
         able
     }
 }

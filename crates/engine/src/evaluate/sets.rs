@@ -1,0 +1,241 @@
+//! Who can reach each of many objects, as sets. Each condition of a rule is a set of principals, and a way is their
+//! intersection, so an object costs a few passes over bits where judging each principal would cost one over everyone.
+
+use std::cell::OnceCell;
+
+use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
+use grantmap_model::ObjectId;
+
+use crate::{
+    Action, Engine, PrincipalId, Route, Truth,
+    rules::{Condition, Held, Rights, Way},
+    setting::Standing,
+};
+
+/// Those for whom an access works.
+pub(crate) struct Able {
+    pub sure: FixedBitSet,
+    /// Includes `sure`. It is absent where nothing is in doubt.
+    pub possible: Option<FixedBitSet>,
+}
+
+impl Able {
+    pub fn at_least_possible(&self) -> &FixedBitSet {
+        self.possible.as_ref().unwrap_or(&self.sure)
+    }
+}
+
+/// All the principals who are alike before any fact names them.
+#[derive(Debug)]
+pub(crate) struct Cohort {
+    standing: Standing,
+    innate: Held,
+    members: FixedBitSet,
+}
+
+/// How surely someone must meet a condition to be in its set.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Surety {
+    Surely,
+    Possibly,
+}
+
+impl Surety {
+    fn admits(self, truth: Truth) -> bool {
+        truth >= if self == Self::Surely { Truth::Yes } else { Truth::Maybe }
+    }
+
+    /// To be surely free of something is to not even possibly have it.
+    fn of_holding(self, condition: &Condition) -> Self {
+        if condition.stops == (self == Self::Surely) { Self::Possibly } else { Self::Surely }
+    }
+}
+
+/// Who holds some rights on a container or above it.
+#[derive(Default)]
+struct Level {
+    container: ObjectId,
+    holders: HashMap<(Rights, Surety), FixedBitSet>,
+}
+
+/// What siblings with one setting have in common.
+#[derive(Default)]
+struct Siblings {
+    parent: ObjectId,
+    /// Whether a fact on the parent or above it confers something only as `Maybe`.
+    has_doubt: OnceCell<bool>,
+    /// By setting.
+    holders: HashMap<(u32, Rights, Surety), FixedBitSet>,
+    /// By setting, way, and a bit for each condition that is left out. An empty set is absent.
+    meeting: HashMap<(u32, *const [Condition], u32, Surety), Option<FixedBitSet>>,
+}
+
+/// It is quickest when asked in tree order.
+pub(crate) struct Sets<'a> {
+    engine: &'a Engine,
+    /// By depth, the containers last asked about.
+    levels: [Level; 3],
+    siblings: Siblings,
+}
+
+impl<'a> Sets<'a> {
+    pub fn new(engine: &'a Engine) -> Self {
+        Self { engine, levels: Default::default(), siblings: Siblings::default() }
+    }
+
+    /// By any of these routes, as far as rights on the object itself decide.
+    pub fn able(&mut self, object: ObjectId, action: Action, routes: &[Route]) -> Able {
+        let setting = self.engine.settings.of(object);
+        let ways = || routes.iter().flat_map(|&route| setting.shape.ways(action, route)).copied();
+        let possible = self.has_doubt(object).then(|| self.meeting_any(object, ways(), Surety::Possibly));
+        Able { sure: self.meeting_any(object, ways(), Surety::Surely), possible }
+    }
+
+    pub fn surely_able(&mut self, object: ObjectId, action: Action, route: Route) -> FixedBitSet {
+        let ways = self.engine.settings.of(object).shape.ways(action, route);
+        self.meeting_any(object, ways.iter().copied(), Surety::Surely)
+    }
+
+    /// Those who have the privilege itself, and yet are not `able`.
+    pub fn blocked(&mut self, object: ObjectId, action: Action, route: Route, able: &Able) -> FixedBitSet {
+        let ways = self.engine.settings.of(object).shape.ways(action, route);
+        let mut blocked = self.meeting_any(object, ways.iter().map(|way| &way[..1]), Surety::Surely);
+        blocked.difference_with(able.at_least_possible());
+        blocked
+    }
+
+    fn turn_to(&mut self, object: ObjectId) {
+        let parent = self.engine.snapshot[object].parent;
+        if self.siblings.parent != parent {
+            self.siblings = Siblings { parent, ..Siblings::default() };
+        }
+    }
+
+    fn has_doubt(&mut self, object: ObjectId) -> bool {
+        self.turn_to(object);
+        let (engine, setting) = (self.engine, self.engine.settings.of(object));
+        let above = || engine.holdings_at(self.siblings.parent).any(|holding| holding.held.has_doubt());
+        let mut here = engine.graph.holdings_on(object).map(|holding| holding.held).chain(setting.ambient);
+        setting.checks_reader || *self.siblings.has_doubt.get_or_init(above) || here.any(Held::has_doubt)
+    }
+
+    fn meeting_any(&mut self, object: ObjectId, ways: impl Iterator<Item = Way>, surety: Surety) -> FixedBitSet {
+        self.turn_to(object);
+        let engine = self.engine;
+        let checked = Held::maybe(Rights::BASE_REFUSED).capped(engine.settings.of(object).checks_reader.into());
+        let own = engine.graph.holdings_on(object).fold(checked, |own, holding| own | holding.held);
+        let each = ways.filter_map(|way| self.meeting(object, own, way, surety));
+        let all = each.reduce(|mut all, some| {
+            all.union_with(&some);
+            all
+        });
+        all.unwrap_or_else(|| engine.nobody())
+    }
+
+    /// Only the conditions that the object's `own` rights bear on are worked out for it. The rest are its siblings' too.
+    fn meeting(&mut self, object: ObjectId, own: Held, way: Way, surety: Surety) -> Option<FixedBitSet> {
+        let engine = self.engine;
+        let is_own = |condition: &&Condition| own.any(condition.rights) != Truth::No;
+        let left_out = way.iter().fold(0, |bits, condition| bits << 1 | u32::from(is_own(&condition)));
+        let key = (engine.settings.number_of(object), std::ptr::from_ref(way), left_out, surety);
+        if !self.siblings.meeting.contains_key(&key) {
+            let meeting =
+                self.meeting_by_inheritance(object, way.iter().filter(|condition| !is_own(condition)), surety);
+            self.siblings.meeting.insert(key, meeting);
+        }
+        let mut meeting = self.siblings.meeting[&key].clone()?;
+        for condition in way.iter().filter(is_own) {
+            let (rights, surety) = (condition.rights, surety.of_holding(condition));
+            let mut holders = self.inheriting(object, rights, surety).clone();
+            engine.add_holders(&mut holders, object, rights, surety);
+            if rights == Rights::BASE_REFUSED {
+                let is_refused =
+                    |&at: &usize| surety.admits(engine.refused_bases(PrincipalId(at as u32), object).any(rights));
+                holders.extend(meeting.ones().filter(is_refused));
+            }
+            narrow(&mut meeting, condition, &holders);
+        }
+        Some(meeting)
+    }
+
+    fn meeting_by_inheritance(
+        &mut self,
+        object: ObjectId,
+        conditions: impl Iterator<Item = &'a Condition>,
+        surety: Surety,
+    ) -> Option<FixedBitSet> {
+        let mut meeting = self.engine.nobody();
+        meeting.insert_range(..);
+        for condition in conditions {
+            narrow(&mut meeting, condition, self.inheriting(object, condition.rights, surety.of_holding(condition)));
+            if meeting.is_clear() {
+                return None;
+            }
+        }
+        Some(meeting)
+    }
+
+    /// Those who hold the rights at an object without any fact that names it.
+    fn inheriting(&mut self, object: ObjectId, rights: Rights, surety: Surety) -> &FixedBitSet {
+        let key = (self.engine.settings.number_of(object), rights, surety);
+        if !self.siblings.holders.contains_key(&key) {
+            let mut holders = self.holding_within(self.siblings.parent, rights, surety);
+            let ambient = self.engine.settings.of(object).ambient;
+            for Cohort { standing, innate, members } in self.engine.cohorts() {
+                if surety.admits((ambient[*standing as usize] | *innate).any(rights)) {
+                    holders.union_with(members);
+                }
+            }
+            self.siblings.holders.insert(key, holders);
+        }
+        &self.siblings.holders[&key]
+    }
+
+    fn holding_within(&mut self, container: ObjectId, rights: Rights, surety: Surety) -> FixedBitSet {
+        let (engine, depth) = (self.engine, self.engine.snapshot.lineal(container).count() - 1);
+        if self.levels[depth].container != container {
+            self.levels[depth] = Level { container, holders: HashMap::default() };
+        }
+        if let Some(known) = self.levels[depth].holders.get(&(rights, surety)) {
+            return known.clone();
+        }
+        let mut holders = if depth == 0 {
+            engine.nobody()
+        } else {
+            self.holding_within(engine.snapshot[container].parent, rights, surety)
+        };
+        engine.add_holders(&mut holders, container, rights, surety);
+        self.levels[depth].holders.insert((rights, surety), holders.clone());
+        holders
+    }
+}
+
+fn narrow(meeting: &mut FixedBitSet, condition: &Condition, holders: &FixedBitSet) {
+    if condition.stops { meeting.difference_with(holders) } else { meeting.intersect_with(holders) }
+}
+
+impl Engine {
+    pub(crate) fn nobody(&self) -> FixedBitSet {
+        FixedBitSet::with_capacity(self.principals().len())
+    }
+
+    fn cohorts(&self) -> &[Cohort] {
+        self.cohorts.get_or_init(|| {
+            let mut cohorts: HashMap<_, FixedBitSet> = HashMap::default();
+            for id in self.principal_ids() {
+                cohorts.entry((self.standing(id), self.innate(id))).or_insert_with(|| self.nobody()).insert(id.index());
+            }
+            cohorts.into_iter().map(|((standing, innate), members)| Cohort { standing, innate, members }).collect()
+        })
+    }
+
+    fn add_holders(&self, holders: &mut FixedBitSet, object: ObjectId, rights: Rights, surety: Surety) {
+        for holding in self.graph.holdings_on(object).filter(|holding| surety.admits(holding.held.any(rights))) {
+            match self.principal(holding.holder).is_group {
+                true => self.graph.closure(holding.holder).add_to(holders),
+                false => holders.insert(holding.holder.index()),
+            }
+        }
+    }
+}
