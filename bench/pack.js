@@ -1,10 +1,11 @@
 // An evidence pack of the whole estate, beside the load that it is allowed five of.
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { grantmap } from "./cli.js";
 import { bytesOf, root, scratch } from "./estate.js";
 import { duration, inTurn, markdownTable, median, medianTimes, megabytes } from "./measure.js";
 import { dropEstate, withPage } from "./page.js";
+import { newReview } from "./review.js";
 import { record } from "./targets.js";
 
 /** @typedef {import("./estate.js").Estate} Estate */
@@ -36,14 +37,17 @@ export async function pack(estate, runs) {
     }),
   );
   const size = megabytes(bytesOf(folder));
-  const variants = [["--scope", estate.tables[0].split(".")[0]], ["--pseudonyms"]];
-  const [scoped, hidden] = await medianTimes(1, variants.map((options) => () => grantmap([...report, ...options], "pipe")));
-  rmSync(folder, { recursive: true });
 
   /** @param {Page} page */
   const run = async (page) => [await dropEstate(page, estate), await download(page)];
   const [results] = await inTurn(runs, [() => withPage(path.join(root, "dist"), run)]);
   const [dropping, downloading] = [0, 1].map((at) => median(results.map((times) => times[at])));
+
+  const review = path.join(scratch, "review.json");
+  writeFileSync(review, await withPage(path.join(root, "dist"), (page) => dropEstate(page, estate).then(() => newReview(page))));
+  const variants = [["--scope", estate.tables[0].split(".")[0]], ["--pseudonyms"], ["--review", review]];
+  const [scoped, hidden, reviewed] = await medianTimes(1, variants.map((options) => () => grantmap([...report, ...options], "pipe")));
+  rmSync(folder, { recursive: true });
 
   record("packCommand", estate, packing, MOST_LOADS * loading);
   record("packPage", estate, downloading, MOST_LOADS * dropping);
@@ -56,6 +60,7 @@ export async function pack(estate, runs) {
       row("`report`, with its own load", loading, packing),
       row("The same, of one catalog (one run)", loading, scoped),
       row("The same, with pseudonyms (one run)", loading, hidden),
+      row("The same, with a review of everything (one run)", loading, reviewed),
       row("`verify`", loading, checking),
       row("In the page, once loaded", dropping, downloading),
     ],

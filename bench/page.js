@@ -57,12 +57,18 @@ export async function dropEstate(page, estate) {
   return page.evaluate(() => performance.measure("load", "grantmap:drop", "grantmap:matrix").duration);
 }
 
-/** @param {Page} page @param {string} name @param {object[]} bodies @returns {Promise<number>} the mean round trip */
+/**
+ * A long job is asked for again until it is done, as the page does.
+ * @param {Page} page
+ * @param {string} name
+ * @param {object[]} bodies
+ * @returns {Promise<number>} the mean time to an answer
+ */
 export function timeRequests(page, name, bodies) {
   return page.evaluate(
     async ({ name, bodies }) => {
       const start = performance.now();
-      for (const body of bodies) await globalThis.grantmap.ask(name, body);
+      for (const body of bodies) while ((await globalThis.grantmap.ask(name, body))?.Working !== undefined);
       return (performance.now() - start) / bodies.length;
     },
     { name, bodies },

@@ -10,11 +10,18 @@ import { SCREENFUL as span } from "./workloads.js";
 
 const REVOKED = 20;
 const staffing = { date_order: null, today: "2030-01-01" };
+const plan = { name: "", scope: [], assign_by: "owner", staffing };
+const stamped = (/** @type {number} */ id) => ({ id: String(id), by: "auditor", at: "2030-01-01T00:00:00.000Z" });
+
+/** @param {Page} page @returns {Promise<string>} the file of a new review of all that is loaded */
+export function newReview(page) {
+  return page.evaluate((body) => globalThis.grantmap.ask("StartReview", body), { ...plan, stamp: stamped(0) });
+}
 
 /** @param {Estate} estate @returns {Record<string, [string, object[]]>} */
 function steps({ users }) {
   let count = 0;
-  const stamp = () => ({ id: String(count++), by: "auditor", at: "2030-01-01T00:00:00.000Z" });
+  const stamp = () => stamped(count++);
   const listing = (filter = {}) => ({ filter, ranking: 0, turn: 0 });
   /** @param {string} choice @param {object} filter @param {object | string} selection */
   const decide = (choice, filter, selection) => ({
@@ -25,7 +32,7 @@ function steps({ users }) {
   const oneByOne = Array.from({ length: REVOKED }, (_, at) => decide("revoke", { kind: "grant" }, { These: [at * 40] }));
   return {
     "Leavers, first use": ["AboutRoster", [staffing]],
-    "Start a review": ["StartReview", [{ name: "", scope: [], assign_by: "owner", stamp: stamp(), staffing }]],
+    "Start a review": ["StartReview", [{ ...plan, stamp: stamp() }]],
     "Filter its items": ["ReviewItems", users.map((text) => ({ listing: listing({ text }), revision: 0, span }))],
     "Decide one item": ["TakeStep", oneByOne],
     [`The SQL and side effects of ${REVOKED} revocations`]: ["Revocations", [{ revision: 0 }]],

@@ -58,9 +58,6 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// Those that rights on the object itself can decide.
-    pub const ROUTES: [Route; 3] = [Route::Direct, Route::Share, Route::Escalation];
-
     pub fn ways(self, action: Action, route: Route) -> &'static [Way] {
         if !self.kind.is_securable() {
             return if route == Route::Direct { workspace::direct(self.kind, action) } else { &[] };
@@ -85,19 +82,15 @@ impl Shape {
     }
 
     pub fn judge(self, action: Action, held: Held) -> Outcome {
-        Self::ROUTES
-            .into_iter()
-            .fold(Outcome::NONE, |so_far, route| so_far.by_rights(route, self.verdict(action, route, held)))
-    }
-}
-
-impl Outcome {
-    /// Takes the verdicts of [`Shape::ROUTES`], in that order. Granting oneself access is a route only where it would
-    /// add something.
-    #[inline]
-    pub(crate) fn by_rights(self, route: Route, verdict: Option<Verdict>) -> Self {
-        let is_idle = route == Route::Escalation && Verdict::truth(verdict) <= Verdict::truth(self.on(Route::Direct));
-        if is_idle { self } else { self.raised(route, verdict) }
+        let verdict = |route| self.verdict(action, route, held);
+        let direct = verdict(Route::Direct);
+        // Granting oneself access is a route only where it would add something.
+        let escalation =
+            verdict(Route::Escalation).filter(|&gained| Verdict::truth(Some(gained)) > Verdict::truth(direct));
+        Outcome::NONE
+            .raised(Route::Direct, direct)
+            .raised(Route::Share, verdict(Route::Share))
+            .raised(Route::Escalation, escalation)
     }
 }
 
