@@ -160,6 +160,14 @@ impl Sieve {
         [Route::View, Route::Storage, Route::Escalation].into_iter().any(|route| self.wants(route))
     }
 
+    pub(crate) fn lets(self, route: Route, verdict: Verdict) -> bool {
+        self.0 & Outcome::bit(route, verdict) != 0
+    }
+
+    pub(crate) fn lets_truth(self, route: Route, truth: Truth) -> bool {
+        Verdict::of(truth).is_some_and(|verdict| self.lets(route, verdict))
+    }
+
     pub(crate) fn wants(self, route: Route) -> bool {
         Outcome(self.0).on(route).is_some()
     }

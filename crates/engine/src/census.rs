@@ -7,9 +7,7 @@ use grantmap_model::ObjectId;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict, WayKind,
-    answer::Sieve,
-    evaluate::{Batch, Sweep},
+    Action, Engine, PrincipalId, Route, Truth, WayKind, answer::Sieve, evaluate::Sets, set_counter::SetCounter,
 };
 
 /// The result of a job that runs in steps.
@@ -37,10 +35,11 @@ pub(crate) struct Census {
     action: Action,
     sieve: Sieve,
     principals: Vec<PrincipalId>,
-    is_counted: Vec<bool>,
+    counted: FixedBitSet,
     objects: Vec<ObjectId>,
     views: Vec<(ObjectId, Truth)>,
-    sweep: Sweep,
+    /// Of the objects so far. It ends up in `reach`.
+    reached: SetCounter,
     done: usize,
 }
 
@@ -54,8 +53,6 @@ impl Census {
         objects: Vec<ObjectId>,
     ) -> Self {
         let (principal_count, object_count) = (engine.principals().len(), engine.snapshot.objects.len());
-        let mut is_counted = vec![false; principal_count];
-        principals.iter().for_each(|principal| is_counted[principal.index()] = true);
         let follows_views = action == Action::Read && sieve.wants(Route::View) && principals.len() > FEW_PRINCIPALS;
         Self {
             reach: vec![0; principal_count],
@@ -64,11 +61,11 @@ impl Census {
             objects_with_any: FixedBitSet::with_capacity(object_count),
             action,
             sieve,
+            counted: engine.set_of(principals.iter().copied()),
             principals,
-            is_counted,
             views: if follows_views { engine.views_over(&objects) } else { Vec::new() },
             objects,
-            sweep: Sweep::new(engine, action),
+            reached: SetCounter::default(),
             done: 0,
         }
     }
@@ -90,6 +87,7 @@ impl Census {
             return Progress::Working(self.done as f32 / total as f32);
         }
         if !by_principal {
+            self.reached.add_to(&mut self.reach);
             self.mark_storage(engine);
             self.mark_personas(engine);
         }
@@ -103,7 +101,7 @@ impl Census {
     fn count_principals(&mut self, engine: &Engine) -> usize {
         let chunk = next(&self.principals, self.done, PRINCIPALS_PER_STEP);
         for &principal in chunk {
-            for run in engine.wanted_reach(principal, self.action, self.sieve).runs() {
+            for run in engine.wanted_reach(&engine.belongings(principal, &[]), self.action, self.sieve).runs() {
                 let counts = run.outcome.routes().any(|(route, _)| !matches!(route, Route::View | Route::Storage));
                 let from = self.objects.partition_point(|id| id.0 < run.objects.start);
                 for id in self.objects[from..].iter().take_while(|id| id.0 < run.objects.end) {
@@ -119,23 +117,20 @@ impl Census {
 
     fn count_objects(&mut self, engine: &Engine) -> usize {
         let chunk = next(&self.objects, self.done, OBJECTS_PER_STEP);
-        let matches = |outcome| !self.sieve.keep(outcome).is_none();
-        self.sweep.run(engine, chunk, |batch| {
-            batch
-                .by_principal(|principal, outcome, count| self.reach[principal] += count * i32::from(matches(outcome)));
-            count_audiences(&batch, &self.is_counted, matches, |id, count| self.audience[id.index()] += count);
-        });
+        let mut sets = Sets::new(engine);
+        for &id in chunk {
+            let mut reaching = engine.nobody();
+            sets.each_verdict(id, self.action, self.sieve, |_, _, set| reaching.union_with(set));
+            self.audience[id.index()] = reaching.intersection_count(&self.counted) as i32;
+            self.reached.count(reaching);
+        }
         chunk.len()
-    }
-
-    fn is_wanted(&self, route: Route, truth: Truth) -> bool {
-        !self.sieve.keep(Outcome::NONE.raised(route, Verdict::of(truth))).is_none()
     }
 
     /// Marks the counted members of a crowd whose verdict is wanted, and says whether there were any.
     fn mark(&mut self, route: Route, crowd: impl Iterator<Item = (PrincipalId, Truth)>) -> bool {
         let wanted: Vec<_> =
-            crowd.filter(|&(id, truth)| self.is_counted[id.index()] && self.is_wanted(route, truth)).collect();
+            crowd.filter(|&(id, truth)| self.counted[id.index()] && self.sieve.lets_truth(route, truth)).collect();
         self.principals_with_any.extend(wanted.iter().map(|(id, _)| id.index()));
         !wanted.is_empty()
     }
@@ -186,21 +181,19 @@ impl Census {
 
     fn mark_view_readers(&mut self, engine: &Engine) -> usize {
         let chunk = next(&self.views, self.done - self.objects.len(), OBJECTS_PER_STEP);
-        let is_wanted = |truth| !self.sieve.keep(Outcome::NONE.raised(Route::View, Verdict::of(truth))).is_none();
+        let sieve = self.sieve;
+        let is_wanted = |truth| sieve.lets_truth(Route::View, truth);
         let readers = engine.readers_of_any(chunk);
         self.principals_with_any
             .extend(readers.iter().filter(|&(_, truth)| is_wanted(truth)).map(|(id, _)| id.index()));
 
-        let mut read = [(Truth::Yes, Vec::new()), (Truth::Maybe, Vec::new())];
-        let views: Vec<ObjectId> = chunk.iter().map(|&(view, _)| view).collect();
-        self.sweep.run(engine, &views, |batch| {
-            for (truth, views) in &mut read {
-                let matches = |outcome: Outcome| Verdict::truth(outcome.on(Route::Direct)) == *truth;
-                count_audiences(&batch, &self.is_counted, matches, |view, count| {
-                    views.extend((count > 0).then_some(view))
-                });
+        let (mut sets, mut read) = (Sets::new(engine), [(Truth::Yes, Vec::new()), (Truth::Maybe, Vec::new())]);
+        for &(view, _) in chunk {
+            let readers = sets.able(view, Action::Read, &[Route::Direct]);
+            for ((_, views), set) in read.iter_mut().zip([&readers.sure, &readers.in_doubt()]) {
+                views.extend((!set.is_disjoint(&self.counted)).then_some(view));
             }
-        });
+        }
         for (truth, views) in read {
             let bases = engine.bases_under(views.into_iter().map(|view| (view, truth)));
             self.objects_with_any
@@ -212,24 +205,4 @@ impl Census {
 
 fn next<T>(items: &[T], from: usize, most: usize) -> &[T] {
     &items[from..items.len().min(from + most)]
-}
-
-/// Tells, for each object of a batch, how many of the counted principals have an outcome that matches.
-pub(crate) fn count_audiences(
-    batch: &Batch,
-    is_counted: &[bool],
-    matches: impl Fn(Outcome) -> bool,
-    mut found: impl FnMut(ObjectId, i32),
-) {
-    let one_if = |counted: bool, outcome: Outcome| i32::from(counted & matches(outcome));
-    let shared: i32 = batch.shared.iter().zip(is_counted).map(|(&outcome, &counted)| one_if(counted, outcome)).sum();
-    let mut exceptions = batch.exceptions.iter().peekable();
-    for &id in batch.objects {
-        let mut count = shared;
-        while let Some(&(_, principal, outcome)) = exceptions.next_if(|exception| exception.0 == id) {
-            let counted = is_counted[principal.index()];
-            count += one_if(counted, outcome) - one_if(counted, batch.shared[principal.index()]);
-        }
-        found(id, count);
-    }
 }

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use grantmap_model::{ObjectId, ObjectKind};
 
-use crate::{Action, Engine, PrincipalId, Route, Sheet, evaluate::Sets, graph::Relation, words::counted};
+use crate::{Action, Engine, Route, Sheet, evaluate::Sets, graph::Relation, words::counted};
 
 const HEADER: [&str; 7] = ["object", "can_read", "can_write", "can_execute", "unknown", "blocked", "other_routes"];
 
@@ -28,8 +28,8 @@ impl Engine {
     pub fn head_counts(&self) -> HeadCounts {
         let is_listed =
             |&id: &ObjectId| self.snapshot[id].kind.container() == ObjectKind::Schema && !self.is_stand_in(id);
-        let (mut sets, mut accounts) = (Sets::new(self), self.nobody());
-        accounts.extend(self.principal_ids().filter(|&id| self.is_individual(id)).map(PrincipalId::index));
+        let (mut sets, accounts) =
+            (Sets::new(self), self.set_of(self.principal_ids().filter(|&id| self.is_individual(id))));
         let listed = self.snapshot.object_ids().filter(is_listed);
         HeadCounts(listed.map(|id| (id, self.heads(id, &mut sets, &accounts))).collect())
     }

@@ -53,6 +53,7 @@ mod queries;
 mod rules;
 mod schema;
 mod search;
+mod set_counter;
 mod setting;
 mod storage;
 mod truth;

@@ -121,9 +121,11 @@ impl Engine {
         filter: &Filter,
     ) -> impl Iterator<Item = (Action, Range<u32>, Outcome)> {
         let is_wanted = allows(&filter.principal_types, self.principal(principal).kind);
-        filter.wanted_actions().filter(move |_| is_wanted).flat_map(move |action| {
-            let reach = self.wanted_reach(principal, action, filter.sieve());
-            reach.into_runs().map(move |run| (action, run.objects, run.outcome))
+        is_wanted.then(|| self.belongings(principal, &[])).into_iter().flat_map(move |belongings| {
+            filter.wanted_actions().flat_map(move |action| {
+                let reach = self.wanted_reach(&belongings, action, filter.sieve());
+                reach.into_runs().map(move |run| (action, run.objects, run.outcome))
+            })
         })
     }
 

@@ -237,17 +237,6 @@ impl Engine {
         Held::sure(Rights::BASE_REFUSED).capped(refused.unwrap_or_default())
     }
 
-    pub(crate) fn refuse_bases(&self, view: ObjectId, by_principal: &mut [Held]) {
-        let shape = self.settings.of(view).shape;
-        let mut judge = crate::evaluate::Judge::new(Action::Read);
-        let mut outcome_of = judge.of(shape);
-        for (reader, held) in self.principal_ids().zip(by_principal) {
-            if !outcome_of(*held).is_none() {
-                *held |= self.refused_bases(reader, view);
-            }
-        }
-    }
-
     /// The views through which any of these objects is read, in tree order, each with how surely.
     pub(crate) fn views_over(&self, bases: &[ObjectId]) -> Vec<(ObjectId, Truth)> {
         follow(bases.iter().map(|&base| (base, Truth::Yes)), |base| self.graph.views_on(base))

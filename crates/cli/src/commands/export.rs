@@ -4,7 +4,7 @@ use std::{fs, io, path::PathBuf, sync::Arc};
 
 use anyhow::Context;
 use clap::Args;
-use grantmap_engine::{Action, Engine, Route, Verdict};
+use grantmap_engine::{Action, Engine, PrincipalId, Route, Verdict};
 use parquet::{
     basic::{Compression, Encoding},
     data_type::{ByteArray, ByteArrayType, Int32Type},
@@ -12,10 +12,11 @@ use parquet::{
     file::{properties::WriterProperties, writer::SerializedFileWriter},
     schema::parser::parse_message_type,
 };
+use rayon::prelude::*;
 
 use crate::{output, sources::Sources};
 
-/// Write every answer as four small Parquet tables, whose join on Spark is the flat list
+/// Write every answer as four Parquet tables, whose join on Spark is the flat list
 #[derive(Args)]
 #[command(after_help = "Example:\n  grantmap export --demo -o answers")]
 pub struct Export {
@@ -30,6 +31,7 @@ pub struct Export {
 type Row<const NUMBERS: usize, const TEXTS: usize> = ([i32; NUMBERS], [String; TEXTS]);
 
 const ROWS_IN_A_GROUP: usize = 1 << 20;
+const PRINCIPALS_AT_ONCE: u32 = 128;
 
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
@@ -80,27 +82,33 @@ fn outcome_id(action: Action, route: Route, verdict: Verdict) -> i32 {
     ((action as usize * Route::ALL.len() + route as usize) * Verdict::ALL.len() + verdict as usize) as i32
 }
 
-/// The engine ends a run where any route changes; here each route's runs are joined again.
+/// In the order of principals, worked out on all cores.
 fn runs(engine: &Engine) -> impl Iterator<Item = Row<4, 0>> {
-    engine.principal_ids().flat_map(move |principal| {
-        let mut rows: Vec<Row<4, 0>> = Vec::new();
-        for &action in Action::ALL {
-            let reach = engine.reach(principal, action);
-            for &route in Route::ALL {
-                for (run, verdict) in reach.runs().iter().filter_map(|run| Some((run, run.outcome.on(route)?))) {
-                    let (outcome, first, count) =
-                        (outcome_id(action, route, verdict), run.objects.start as i32, run.objects.len() as i32);
-                    match rows.last_mut() {
-                        Some(([_, same, start, length], _)) if *same == outcome && *start + *length == first => {
-                            *length += count
-                        }
-                        _ => rows.push(([principal.0 as i32, outcome, first, count], [])),
+    let count = engine.principals().len() as u32;
+    (0..count).step_by(PRINCIPALS_AT_ONCE as usize).flat_map(move |first| {
+        let some = (first..count.min(first + PRINCIPALS_AT_ONCE)).into_par_iter();
+        some.map(|id| runs_of(engine, PrincipalId(id))).collect::<Vec<_>>().into_iter().flatten()
+    })
+}
+
+/// The engine ends a run where any route changes; here each route's runs are joined again.
+fn runs_of(engine: &Engine, principal: PrincipalId) -> Vec<Row<4, 0>> {
+    let mut rows: Vec<Row<4, 0>> = Vec::new();
+    for (action, reach) in engine.reaches(principal) {
+        for &route in Route::ALL {
+            for (run, verdict) in reach.runs().iter().filter_map(|run| Some((run, run.outcome.on(route)?))) {
+                let (outcome, first, count) =
+                    (outcome_id(action, route, verdict), run.objects.start as i32, run.objects.len() as i32);
+                match rows.last_mut() {
+                    Some(([_, same, start, length], _)) if *same == outcome && *start + *length == first => {
+                        *length += count
                     }
+                    _ => rows.push(([principal.0 as i32, outcome, first, count], [])),
                 }
             }
         }
-        rows
-    })
+    }
+    rows
 }
 
 fn write_parquet<const N: usize, const T: usize>(

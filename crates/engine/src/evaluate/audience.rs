@@ -3,7 +3,7 @@
 use grantmap_model::ObjectId;
 
 use super::{Able, Crowd, Sets};
-use crate::{Action, Engine, Outcome, Route, Truth, Verdict, answer::Sieve, rules::Shape};
+use crate::{Action, Engine, Outcome, Route, Truth, Verdict, answer::Sieve};
 
 impl Engine {
     /// Each principal's outcome on an object by every route, indexed by principal id.
@@ -27,7 +27,7 @@ impl Engine {
         audience
     }
 
-    /// The wanted routes that rights on the object itself decide. Escalation needs `direct` to be wanted too.
+    /// What is wanted of the routes that rights on the object itself decide.
     pub(crate) fn audience_by_rights(
         &self,
         sets: &mut Sets,
@@ -36,27 +36,20 @@ impl Engine {
         sieve: Sieve,
     ) -> Vec<Outcome> {
         let mut audience = vec![Outcome::NONE; self.principals().len()];
-        for route in Shape::ROUTES.into_iter().filter(|&route| sieve.wants(route)) {
-            let able = sets.able(object, action, &[route]);
-            let blocked = sets.blocked(object, action, route, &able);
-            let mut give = |at: usize, verdict| audience[at] = audience[at].by_rights(route, Some(verdict));
-            able.sure.ones().for_each(|at| give(at, Verdict::Allowed));
-            able.possible.iter().flat_map(|it| it.difference(&able.sure)).for_each(|at| give(at, Verdict::Unknown));
-            blocked.ones().for_each(|at| give(at, Verdict::Blocked));
-        }
+        sets.each_verdict(object, action, sieve, |route, verdict, set| {
+            set.ones().for_each(|at| audience[at] = audience[at].raised(route, Some(verdict)));
+        });
         audience
     }
 
     /// Those who directly read one of these objects, each of which counts only as much as its truth.
     pub(crate) fn readers_of_any(&self, objects: &[(ObjectId, Truth)]) -> Crowd {
-        let (mut sets, mut sure, mut possible) = (Sets::new(self), self.nobody(), self.nobody());
-        for &(object, cap) in objects.iter().filter(|&&(_, cap)| cap != Truth::No) {
+        let (mut sets, mut all) = (Sets::new(self), Able::default());
+        for &(object, cap) in objects {
             let readers = sets.able(object, Action::Read, &[Route::Direct]);
-            possible.union_with(readers.at_least_possible());
-            if cap == Truth::Yes {
-                sure.union_with(&readers.sure);
-            }
+            all.add(&readers.sure, cap);
+            readers.possible.iter().for_each(|possible| all.add(possible, cap & Truth::Maybe));
         }
-        Able { sure, possible: Some(possible) }.into()
+        all.into()
     }
 }

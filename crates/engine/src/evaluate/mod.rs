@@ -4,7 +4,6 @@ mod audience;
 mod crowd;
 mod reach;
 mod sets;
-mod sweep;
 
 use grantmap_model::ObjectId;
 
@@ -12,7 +11,6 @@ pub use self::reach::{Reach, Run};
 pub(crate) use self::{
     crowd::Crowd,
     sets::{Able, Cohort, Sets},
-    sweep::{Batch, Sweep},
 };
 use crate::{
     Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict,

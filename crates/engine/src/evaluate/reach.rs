@@ -105,24 +105,45 @@ impl Reach {
     }
 }
 
+/// What a principal holds, itself or through groups.
+pub(crate) struct Belongings {
+    principal: PrincipalId,
+    /// By object, in tree order.
+    facts: Vec<(u32, Held)>,
+}
+
 impl Engine {
     /// Everything that a principal can reach by any route.
     pub fn reach(&self, principal: PrincipalId, action: Action) -> Reach {
-        self.escalate_reach(self.own_reach(principal, action), principal, action)
+        self.reach_of(&self.belongings(principal, &[]), action)
     }
 
-    pub(crate) fn wanted_reach(&self, principal: PrincipalId, action: Action, sieve: Sieve) -> Reach {
+    /// The same for every action, which is quicker than asking for each.
+    pub fn reaches(&self, principal: PrincipalId) -> impl Iterator<Item = (Action, Reach)> {
+        let belongings = self.belongings(principal, &[]);
+        Action::ALL.iter().map(move |&action| (action, self.reach_of(&belongings, action)))
+    }
+
+    fn reach_of(&self, belongings: &Belongings, action: Action) -> Reach {
+        self.escalate_reach(self.own_reach_of(belongings, action), belongings.principal, action)
+    }
+
+    pub(crate) fn wanted_reach(&self, belongings: &Belongings, action: Action, sieve: Sieve) -> Reach {
         let reach = if sieve.wants_indirect() {
-            self.reach(principal, action)
+            self.reach_of(belongings, action)
         } else {
-            self.reach_by_rights(principal, action, &[])
+            self.reach_by_rights(belongings, action)
         };
         reach.sifted(sieve)
     }
 
     /// Every route but that through another identity.
     pub(crate) fn own_reach(&self, principal: PrincipalId, action: Action) -> Reach {
-        let by_rights = self.reach_by_rights(principal, action, &[]);
+        self.own_reach_of(&self.belongings(principal, &[]), action)
+    }
+
+    fn own_reach_of(&self, belongings: &Belongings, action: Action) -> Reach {
+        let (principal, by_rights) = (belongings.principal, self.reach_by_rights(belongings, action));
         let bases = if action == Action::Read && !self.views.is_empty() {
             self.bases_read_through(&by_rights)
         } else {
@@ -132,17 +153,11 @@ impl Engine {
         by_rights.with(Route::View, bases).with(Route::Storage, stored)
     }
 
-    /// The routes that rights on the object itself decide, once the principal has joined some groups. The cost follows
-    /// the principal's facts, not the estate.
-    pub(crate) fn reach_by_rights(
-        &self,
-        principal: PrincipalId,
-        action: Action,
-        joined: &[(PrincipalId, Truth)],
-    ) -> Reach {
+    /// The routes that rights on the object itself decide. The cost follows the principal's facts, not the estate.
+    pub(crate) fn reach_by_rights(&self, belongings: &Belongings, action: Action) -> Reach {
         let (mut judge, mut reach) = (Judge::new(action), Reach::default());
         let outcome_of = |shape, held| judge.of(shape)(held);
-        self.walk_tree(principal, joined, outcome_of, |objects, outcome| reach.push(objects, outcome));
+        self.walk_tree(belongings, outcome_of, |objects, outcome| reach.push(objects, outcome));
         reach
     }
 
@@ -152,7 +167,7 @@ impl Engine {
         let mut judges: [_; ACTIONS] = array::from_fn(|at| Judge::new(Action::ALL[at]));
         let verdicts_of = |shape, held| judges.each_mut().map(|judge| judge.of(shape)(held).on(Route::Direct));
         let mut tallies = [Tally::default(); ACTIONS];
-        self.walk_tree(principal, &[], verdicts_of, |objects, verdicts| {
+        self.walk_tree(&self.belongings(principal, &[]), verdicts_of, |objects, verdicts| {
             for (tally, verdict) in tallies.iter_mut().zip(verdicts) {
                 tally.add_direct(verdict, objects.len() as u32);
             }
@@ -160,26 +175,30 @@ impl Engine {
         Action::ALL.iter().copied().zip(tallies).collect()
     }
 
-    /// Visits all objects in order, in ranges over which the principal holds the same, with what `judge` makes of that.
-    fn walk_tree<T: Copy>(
-        &self,
-        principal: PrincipalId,
-        joined: &[(PrincipalId, Truth)],
-        mut judge: impl FnMut(Shape, Held) -> T,
-        mut visit: impl FnMut(Range<u32>, T),
-    ) {
+    /// What a principal holds once it has joined some groups.
+    pub(crate) fn belongings(&self, principal: PrincipalId, joined: &[(PrincipalId, Truth)]) -> Belongings {
         let mut facts: Vec<(u32, Held)> = Vec::new();
         for &(member, truth) in [(principal, Truth::Yes)].iter().chain(joined) {
             let holdings =
                 self.graph.ancestry(member).order.into_iter().flat_map(|holder| self.graph.holdings_of(holder));
             facts.extend(holdings.map(|holding| (holding.object.0, holding.held.capped(truth))));
         }
-        facts.sort_unstable_by_key(|&(object, _)| object);
-        let mut facts = facts
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|same| (same[0].0, same.iter().fold(Held::NONE, |all, &(_, held)| all | held)))
-            .peekable();
+        // Each holder's facts are then in order, and a stable sort only has to merge them.
+        facts.reverse();
+        facts.sort_by_key(|&(object, _)| object);
+        let by_object = facts.chunk_by(|a, b| a.0 == b.0);
+        let united = by_object.map(|same| (same[0].0, same.iter().fold(Held::NONE, |all, &(_, held)| all | held)));
+        Belongings { principal, facts: united.collect() }
+    }
 
+    /// Visits all objects in order, in ranges over which the principal holds the same, with what `judge` makes of that.
+    fn walk_tree<T: Copy>(
+        &self,
+        belongings: &Belongings,
+        mut judge: impl FnMut(Shape, Held) -> T,
+        mut visit: impl FnMut(Range<u32>, T),
+    ) {
+        let (principal, mut facts) = (belongings.principal, belongings.facts.iter().copied().peekable());
         let standing = self.standing(principal) as usize;
         // What is held above an object at each depth.
         let mut above = [self.innate(principal); 4];

@@ -1,19 +1,21 @@
 //! Who can reach each of many objects, as sets. Each condition of a rule is a set of principals, and a way is their
 //! intersection, so an object costs a few passes over bits where judging each principal would cost one over everyone.
 
-use std::cell::OnceCell;
+use std::{borrow::Cow, cell::OnceCell};
 
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use grantmap_model::ObjectId;
 
 use crate::{
-    Action, Engine, PrincipalId, Route, Truth,
+    Action, Engine, PrincipalId, Route, Truth, Verdict,
+    answer::Sieve,
     rules::{Condition, Held, Rights, Way},
     setting::Standing,
 };
 
-/// Those for whom an access works.
+/// Those for whom an access works. Here and below, a set that is empty may have no length either.
+#[derive(Default)]
 pub(crate) struct Able {
     pub sure: FixedBitSet,
     /// Includes `sure`. It is absent where nothing is in doubt.
@@ -21,6 +23,22 @@ pub(crate) struct Able {
 }
 
 impl Able {
+    /// Adds some who can, no more surely than `truth`.
+    pub fn add(&mut self, some: &FixedBitSet, truth: Truth) {
+        if truth >= Truth::Maybe {
+            self.possible.get_or_insert_with(|| self.sure.clone()).union_with(some);
+        }
+        if truth == Truth::Yes {
+            self.sure.union_with(some);
+        }
+    }
+
+    pub fn in_doubt(&self) -> FixedBitSet {
+        let mut in_doubt = self.possible.clone().unwrap_or_default();
+        in_doubt.difference_with(&self.sure);
+        in_doubt
+    }
+
     pub fn at_least_possible(&self) -> &FixedBitSet {
         self.possible.as_ref().unwrap_or(&self.sure)
     }
@@ -92,6 +110,37 @@ impl<'a> Sets<'a> {
         Able { sure: self.meeting_any(object, ways(), Surety::Surely), possible }
     }
 
+    /// Visits each wanted verdict that rights on the object itself decide, with those who have it.
+    pub fn each_verdict(
+        &mut self,
+        object: ObjectId,
+        action: Action,
+        sieve: Sieve,
+        mut visit: impl FnMut(Route, Verdict, &FixedBitSet),
+    ) {
+        let mut direct = Able::default();
+        let is_needed = |route| sieve.wants(route) || (route == Route::Direct && sieve.wants(Route::Escalation));
+        for route in [Route::Direct, Route::Share, Route::Escalation].into_iter().filter(|&route| is_needed(route)) {
+            let mut able = self.able(object, action, &[route]);
+            let mut unknown = able.in_doubt();
+            // Granting oneself access is a route only where it would add something.
+            if route == Route::Escalation {
+                able.sure.difference_with(&direct.sure);
+                unknown.difference_with(direct.at_least_possible());
+            } else if sieve.lets(route, Verdict::Blocked) {
+                visit(route, Verdict::Blocked, &self.blocked(object, action, route, &able));
+            }
+            for (verdict, set) in [(Verdict::Allowed, &able.sure), (Verdict::Unknown, &unknown)] {
+                if sieve.lets(route, verdict) {
+                    visit(route, verdict, set);
+                }
+            }
+            if route == Route::Direct {
+                direct = able;
+            }
+        }
+    }
+
     pub fn surely_able(&mut self, object: ObjectId, action: Action, route: Route) -> FixedBitSet {
         let ways = self.engine.settings.of(object).shape.ways(action, route);
         self.meeting_any(object, ways.iter().copied(), Surety::Surely)
@@ -125,16 +174,19 @@ impl<'a> Sets<'a> {
         let engine = self.engine;
         let checked = Held::maybe(Rights::BASE_REFUSED).capped(engine.settings.of(object).checks_reader.into());
         let own = engine.graph.holdings_on(object).fold(checked, |own, holding| own | holding.held);
-        let each = ways.filter_map(|way| self.meeting(object, own, way, surety));
-        let all = each.reduce(|mut all, some| {
-            all.union_with(&some);
-            all
-        });
-        all.unwrap_or_else(|| engine.nobody())
+        let mut all = FixedBitSet::new();
+        for way in ways {
+            match self.meeting(object, own, way, surety) {
+                Some(meeting) if all.is_empty() => all = meeting.into_owned(),
+                Some(meeting) => all.union_with(&meeting),
+                None => {}
+            }
+        }
+        all
     }
 
     /// Only the conditions that the object's `own` rights bear on are worked out for it. The rest are its siblings' too.
-    fn meeting(&mut self, object: ObjectId, own: Held, way: Way, surety: Surety) -> Option<FixedBitSet> {
+    fn meeting(&mut self, object: ObjectId, own: Held, way: Way, surety: Surety) -> Option<Cow<'_, FixedBitSet>> {
         let engine = self.engine;
         let is_own = |condition: &&Condition| own.any(condition.rights) != Truth::No;
         let left_out = way.iter().fold(0, |bits, condition| bits << 1 | u32::from(is_own(&condition)));
@@ -143,6 +195,9 @@ impl<'a> Sets<'a> {
             let meeting =
                 self.meeting_by_inheritance(object, way.iter().filter(|condition| !is_own(condition)), surety);
             self.siblings.meeting.insert(key, meeting);
+        }
+        if left_out == 0 {
+            return self.siblings.meeting[&key].as_ref().map(Cow::Borrowed);
         }
         let mut meeting = self.siblings.meeting[&key].clone()?;
         for condition in way.iter().filter(is_own) {
@@ -156,7 +211,7 @@ impl<'a> Sets<'a> {
             }
             narrow(&mut meeting, condition, &holders);
         }
-        Some(meeting)
+        Some(Cow::Owned(meeting))
     }
 
     fn meeting_by_inheritance(
@@ -218,6 +273,12 @@ fn narrow(meeting: &mut FixedBitSet, condition: &Condition, holders: &FixedBitSe
 impl Engine {
     pub(crate) fn nobody(&self) -> FixedBitSet {
         FixedBitSet::with_capacity(self.principals().len())
+    }
+
+    pub(crate) fn set_of(&self, principals: impl IntoIterator<Item = PrincipalId>) -> FixedBitSet {
+        let mut set = self.nobody();
+        set.extend(principals.into_iter().map(PrincipalId::index));
+        set
     }
 
     fn cohorts(&self) -> &[Cohort] {

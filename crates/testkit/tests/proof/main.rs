@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod agreement;
+mod census;
 mod changes;
 mod conformance;
 mod cuts;

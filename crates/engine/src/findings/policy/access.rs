@@ -6,7 +6,7 @@ use super::{file::Duty, objects, principal, resolve};
 use crate::{
     Action, Engine, Evidence, Filter, Phrase, PrincipalId, Route, Truth, Verdict,
     answer::Sieve,
-    evaluate::{Sets, Sweep},
+    evaluate::{Able, Crowd, Sets},
     findings::{
         Rule, Severity,
         audit::{Audit, Case, Cause, Charge, Fact},
@@ -73,30 +73,29 @@ fn able(audit: &mut Audit, rule: &str, object: ObjectId, action: Action, routes:
 
 impl Engine {
     fn able_anywhere(&self, objects: &[ObjectId], action: Action, sieve: Sieve) -> Vec<Truth> {
+        let (mut able, mut sets) = (vec![Truth::No; self.principals().len()], Sets::new(self));
         if sieve.wants(Route::Escalation) && !self.personas().is_empty() {
             // What others' identities add is known only object by object.
-            let (mut able, mut sets) = (vec![Truth::No; self.principals().len()], Sets::new(self));
             for &object in objects {
                 let audience = self.audience_in(&mut sets, object, action);
                 able.iter_mut().zip(audience).for_each(|(able, outcome)| *able = *able | sieve.keep(outcome).truth());
             }
             return able;
         }
-        let mut counts = vec![[0_i32; 3]; self.principals().len()];
-        Sweep::new(self, action).run(self, objects, |batch| {
-            batch.by_principal(|principal, outcome, count| {
-                counts[principal][sieve.keep(outcome).truth() as usize] += count
+        let mut by_rights = Able::default();
+        for &object in objects {
+            sets.each_verdict(object, action, sieve, |_, verdict, set| {
+                by_rights.add(set, Verdict::truth(Some(verdict)))
             });
-        });
-        let views =
-            if action == Action::Read && sieve.wants(Route::View) { self.views_over(objects) } else { Vec::new() };
-        let by_rights = |[_, maybe, yes]: [i32; 3]| Truth::from(yes > 0) | (Truth::Maybe & (maybe > 0).into());
-        let mut able: Vec<Truth> = counts.into_iter().map(by_rights).collect();
-        let mut indirect = self.readers_of_any(&views);
-        for &object in objects.iter().filter(|_| sieve.wants(Route::Storage)) {
-            indirect.add(&self.storage_crowd(object, action), Truth::Yes);
         }
-        indirect.iter().for_each(|(id, truth)| able[id.index()] = able[id.index()] | truth);
+        let mut all = Crowd::from(by_rights);
+        if action == Action::Read && sieve.wants(Route::View) {
+            all.add(&self.readers_of_any(&self.views_over(objects)), Truth::Yes);
+        }
+        for &object in objects.iter().filter(|_| sieve.wants(Route::Storage)) {
+            all.add(&self.storage_crowd(object, action), Truth::Yes);
+        }
+        all.iter().for_each(|(id, truth)| able[id.index()] = truth);
         able
     }
 }
@@ -189,7 +188,7 @@ fn example(
     action: Action,
     routes: &[Route],
 ) -> Vec<Evidence> {
-    let reach = engine.wanted_reach(person, action, sieve(routes));
+    let reach = engine.wanted_reach(&engine.belongings(person, &[]), action, sieve(routes));
     let runs = scopes.iter().flat_map(|&scope| reach.within(engine.snapshot.subtree(scope)));
     let Some(run) = runs.min_by_key(|run| !run.outcome.truth()).filter(|run| run.outcome.truth() != Truth::No) else {
         return Vec::new();
