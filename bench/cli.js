@@ -1,13 +1,13 @@
 // The command line: beside native DuckDB, from each kind of input, and command by command.
 import { execFileSync, spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { literal, withDuckDb } from "./duckdb.js";
 import { built, bytesOf, loadSql, readersSql, scratch } from "./estate.js";
 import { FORMATS, convert } from "./formats.js";
 import { advantage, duration, markdownTable, medianTimes, megabytes, requireSame } from "./measure.js";
 import { record } from "./targets.js";
-import { COMMANDS } from "./workloads.js";
+import { COMMANDS, written } from "./workloads.js";
 
 /** @typedef {import("./estate.js").Estate} Estate */
 
@@ -121,7 +121,9 @@ export async function formats(estate, runs) {
 /** @param {Estate} estate @param {number} runs */
 export async function commands(estate, runs) {
   const works = Object.values(COMMANDS).map((args) => () => grantmap([...args(estate), "--from", estate.folder]));
+  mkdirSync(written, { recursive: true });
   const times = await medianTimes(runs, works);
+  rmSync(written, { recursive: true });
   const rows = Object.keys(COMMANDS).map((label, at) => [label, duration(times[at])]);
   return markdownTable(["Command, with views and loading", "Time"], rows);
 }

@@ -5,6 +5,8 @@ import { scratch } from "./estate.js";
 /** @typedef {import("./estate.js").Estate} Estate */
 
 export const SCREENFUL = { first: 0, count: 50 };
+/** Where commands leave their files. */
+export const written = path.join(scratch, "written");
 const [span, action] = [SCREENFUL, "read"];
 const checking = { today: "2030-01-01" };
 
@@ -36,8 +38,8 @@ export const COMMANDS = {
   grants: () => ["grants", "--format", "csv"],
   columns: () => ["columns", "--format", "csv"],
   "what-if --give": ({ users, tables }) => ["what-if", "--give", users[0], tables[1]],
-  import: () => ["import", "-o", path.join(scratch, "snapshot.json.gz")],
-  export: () => ["export", "-o", path.join(scratch, "parquet")],
+  import: () => ["import", "-o", path.join(written, "snapshot.json.gz")],
+  export: () => ["export", "-o", path.join(written, "parquet")],
 };
 
 /**
