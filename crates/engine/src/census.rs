@@ -101,7 +101,7 @@ impl Census {
     fn count_principals(&mut self, engine: &Engine) -> usize {
         let chunk = next(&self.principals, self.done, PRINCIPALS_PER_STEP);
         for &principal in chunk {
-            for run in engine.wanted_reach(&engine.belongings(principal, &[]), self.action, self.sieve).runs() {
+            for run in engine.wanted_reach(&engine.held_rights(principal), self.action, self.sieve).runs() {
                 let counts = run.outcome.routes().any(|(route, _)| !matches!(route, Route::View | Route::Storage));
                 let from = self.objects.partition_point(|id| id.0 < run.objects.start);
                 for id in self.objects[from..].iter().take_while(|id| id.0 < run.objects.end) {

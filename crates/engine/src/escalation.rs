@@ -178,7 +178,7 @@ impl Engine {
         let own = if joinable.is_empty() {
             own
         } else {
-            add(&own, &self.reach_by_rights(&self.belongings(principal, &joinable), action), Truth::Yes)
+            add(&own, &self.reach_by_rights(&self.held_rights_after_joining(principal, &joinable), action), Truth::Yes)
         };
         if personas.is_empty() {
             return own;

@@ -245,7 +245,7 @@ impl Engine {
         let Selection { principals, leaves, .. } = Selection::new(self, filter);
         let (action, sieve) = (filter.action, filter.answers().sieve());
         principals.into_iter().flat_map(move |principal| {
-            let reach = self.wanted_reach(&self.belongings(principal, &[]), action, sieve);
+            let reach = self.wanted_reach(&self.held_rights(principal), action, sieve);
             let selected = reach.objects().filter(|(object, _)| leaves.binary_search(object).is_ok());
             selected.flat_map(|(object, outcome)| answers(principal, object, action, outcome)).collect::<Vec<_>>()
         })

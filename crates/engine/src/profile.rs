@@ -169,11 +169,11 @@ impl Engine {
 
     /// Where two principals differ: by action, then object.
     pub fn compare(&self, pair: [PrincipalId; 2], filter: &Filter, window: Range<usize>) -> Comparison {
-        let belongings = pair.map(|principal| self.belongings(principal, &[]));
+        let rights = pair.map(|principal| self.held_rights(principal));
         let mut alike = 0;
         let mut differing = Vec::new();
         for action in filter.wanted_actions() {
-            let [ours, theirs] = belongings.each_ref().map(|own| self.wanted_reach(own, action, filter.sieve()));
+            let [ours, theirs] = rights.each_ref().map(|own| self.wanted_reach(own, action, filter.sieve()));
             ours.zip(&theirs, |objects, ours, theirs| match ours == theirs {
                 true => alike += if ours.is_none() { 0 } else { objects.len() as u64 },
                 false => differing.push((objects, action, [ours, theirs])),

@@ -121,9 +121,9 @@ impl Engine {
         filter: &Filter,
     ) -> impl Iterator<Item = (Action, Range<u32>, Outcome)> {
         let is_wanted = allows(&filter.principal_types, self.principal(principal).kind);
-        is_wanted.then(|| self.belongings(principal, &[])).into_iter().flat_map(move |belongings| {
+        is_wanted.then(|| self.held_rights(principal)).into_iter().flat_map(move |rights| {
             filter.wanted_actions().flat_map(move |action| {
-                let reach = self.wanted_reach(&belongings, action, filter.sieve());
+                let reach = self.wanted_reach(&rights, action, filter.sieve());
                 reach.into_runs().map(move |run| (action, run.objects, run.outcome))
             })
         })

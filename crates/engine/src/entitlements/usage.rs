@@ -11,7 +11,7 @@ use crate::{Engine, PrincipalId, findings::user_of};
 pub(super) struct LastUse(HashMap<(PrincipalId, Subject), Sym>);
 
 /// The groups that a user acts as, and the memberships that lead to them.
-struct Belongings {
+struct HeldRights {
     holders: Vec<PrincipalId>,
     memberships: Vec<(PrincipalId, PrincipalId)>,
 }
@@ -21,15 +21,15 @@ impl LastUse {
         let (snapshot, mut days) = (&engine.snapshot, HashMap::default());
         let held = LazyCell::new(|| engine.entitlements().map(|it| (it.holder, it.subject())).collect::<HashSet<_>>());
         let mut users = HashMap::default();
-        let belongings = |user| {
+        let rights = |user| {
             let holders = engine.graph.ancestry(user).order;
             let groups_of = |&member| engine.graph.groups_of(member).map(move |(group, _)| (member, group));
-            Belongings { memberships: holders.iter().flat_map(groups_of).collect(), holders }
+            HeldRights { memberships: holders.iter().flat_map(groups_of).collect(), holders }
         };
         for object in snapshot.object_ids() {
             for usage in &snapshot[object].details().usage {
                 let Some(user) = user_of(engine, usage) else { continue };
-                let Belongings { holders, memberships } = users.entry(user).or_insert_with(|| belongings(user));
+                let HeldRights { holders, memberships } = users.entry(user).or_insert_with(|| rights(user));
                 let mut served = |key| {
                     let last = days.entry(key).or_insert(usage.day);
                     if snapshot[usage.day] > snapshot[*last] {

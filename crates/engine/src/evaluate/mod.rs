@@ -1,17 +1,16 @@
 //! Verdicts for one cell, one principal, or one object. All three gather rights and hand them to the same rules.
 
+mod able;
 mod audience;
 mod crowd;
+mod holders;
 mod reach;
 mod sets;
 
 use grantmap_model::ObjectId;
 
 pub use self::reach::{Reach, Run};
-pub(crate) use self::{
-    crowd::Crowd,
-    sets::{Able, Cohort, Sets},
-};
+pub(crate) use self::{able::Able, crowd::Crowd, holders::Cohort, sets::Sets};
 use crate::{
     Action, Engine, Outcome, PrincipalId, Route, Truth, Verdict,
     escalation::escalated,

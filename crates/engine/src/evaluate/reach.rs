@@ -106,7 +106,7 @@ impl Reach {
 }
 
 /// What a principal holds, itself or through groups.
-pub(crate) struct Belongings {
+pub(crate) struct HeldRights {
     principal: PrincipalId,
     /// By object, in tree order.
     facts: Vec<(u32, Held)>,
@@ -115,35 +115,32 @@ pub(crate) struct Belongings {
 impl Engine {
     /// Everything that a principal can reach by any route.
     pub fn reach(&self, principal: PrincipalId, action: Action) -> Reach {
-        self.reach_of(&self.belongings(principal, &[]), action)
+        self.reach_of(&self.held_rights(principal), action)
     }
 
     /// The same for every action, which is quicker than asking for each.
     pub fn reaches(&self, principal: PrincipalId) -> impl Iterator<Item = (Action, Reach)> {
-        let belongings = self.belongings(principal, &[]);
-        Action::ALL.iter().map(move |&action| (action, self.reach_of(&belongings, action)))
+        let rights = self.held_rights(principal);
+        Action::ALL.iter().map(move |&action| (action, self.reach_of(&rights, action)))
     }
 
-    fn reach_of(&self, belongings: &Belongings, action: Action) -> Reach {
-        self.escalate_reach(self.own_reach_of(belongings, action), belongings.principal, action)
+    fn reach_of(&self, rights: &HeldRights, action: Action) -> Reach {
+        self.escalate_reach(self.own_reach_of(rights, action), rights.principal, action)
     }
 
-    pub(crate) fn wanted_reach(&self, belongings: &Belongings, action: Action, sieve: Sieve) -> Reach {
-        let reach = if sieve.wants_indirect() {
-            self.reach_of(belongings, action)
-        } else {
-            self.reach_by_rights(belongings, action)
-        };
+    pub(crate) fn wanted_reach(&self, rights: &HeldRights, action: Action, sieve: Sieve) -> Reach {
+        let reach =
+            if sieve.wants_indirect() { self.reach_of(rights, action) } else { self.reach_by_rights(rights, action) };
         reach.sifted(sieve)
     }
 
     /// Every route but that through another identity.
     pub(crate) fn own_reach(&self, principal: PrincipalId, action: Action) -> Reach {
-        self.own_reach_of(&self.belongings(principal, &[]), action)
+        self.own_reach_of(&self.held_rights(principal), action)
     }
 
-    fn own_reach_of(&self, belongings: &Belongings, action: Action) -> Reach {
-        let (principal, by_rights) = (belongings.principal, self.reach_by_rights(belongings, action));
+    fn own_reach_of(&self, rights: &HeldRights, action: Action) -> Reach {
+        let (principal, by_rights) = (rights.principal, self.reach_by_rights(rights, action));
         let bases = if action == Action::Read && !self.views.is_empty() {
             self.bases_read_through(&by_rights)
         } else {
@@ -154,10 +151,10 @@ impl Engine {
     }
 
     /// The routes that rights on the object itself decide. The cost follows the principal's facts, not the estate.
-    pub(crate) fn reach_by_rights(&self, belongings: &Belongings, action: Action) -> Reach {
+    pub(crate) fn reach_by_rights(&self, rights: &HeldRights, action: Action) -> Reach {
         let (mut judge, mut reach) = (Judge::new(action), Reach::default());
         let outcome_of = |shape, held| judge.of(shape)(held);
-        self.walk_tree(belongings, outcome_of, |objects, outcome| reach.push(objects, outcome));
+        self.walk_tree(rights, outcome_of, |objects, outcome| reach.push(objects, outcome));
         reach
     }
 
@@ -167,7 +164,7 @@ impl Engine {
         let mut judges: [_; ACTIONS] = array::from_fn(|at| Judge::new(Action::ALL[at]));
         let verdicts_of = |shape, held| judges.each_mut().map(|judge| judge.of(shape)(held).on(Route::Direct));
         let mut tallies = [Tally::default(); ACTIONS];
-        self.walk_tree(&self.belongings(principal, &[]), verdicts_of, |objects, verdicts| {
+        self.walk_tree(&self.held_rights(principal), verdicts_of, |objects, verdicts| {
             for (tally, verdict) in tallies.iter_mut().zip(verdicts) {
                 tally.add_direct(verdict, objects.len() as u32);
             }
@@ -175,8 +172,15 @@ impl Engine {
         Action::ALL.iter().copied().zip(tallies).collect()
     }
 
-    /// What a principal holds once it has joined some groups.
-    pub(crate) fn belongings(&self, principal: PrincipalId, joined: &[(PrincipalId, Truth)]) -> Belongings {
+    pub(crate) fn held_rights(&self, principal: PrincipalId) -> HeldRights {
+        self.held_rights_after_joining(principal, &[])
+    }
+
+    pub(crate) fn held_rights_after_joining(
+        &self,
+        principal: PrincipalId,
+        joined: &[(PrincipalId, Truth)],
+    ) -> HeldRights {
         let mut facts: Vec<(u32, Held)> = Vec::new();
         for &(member, truth) in [(principal, Truth::Yes)].iter().chain(joined) {
             let holdings =
@@ -188,17 +192,17 @@ impl Engine {
         facts.sort_by_key(|&(object, _)| object);
         let by_object = facts.chunk_by(|a, b| a.0 == b.0);
         let united = by_object.map(|same| (same[0].0, same.iter().fold(Held::NONE, |all, &(_, held)| all | held)));
-        Belongings { principal, facts: united.collect() }
+        HeldRights { principal, facts: united.collect() }
     }
 
     /// Visits all objects in order, in ranges over which the principal holds the same, with what `judge` makes of that.
     fn walk_tree<T: Copy>(
         &self,
-        belongings: &Belongings,
+        rights: &HeldRights,
         mut judge: impl FnMut(Shape, Held) -> T,
         mut visit: impl FnMut(Range<u32>, T),
     ) {
-        let (principal, mut facts) = (belongings.principal, belongings.facts.iter().copied().peekable());
+        let (principal, mut facts) = (rights.principal, rights.facts.iter().copied().peekable());
         let standing = self.standing(principal) as usize;
         // What is held above an object at each depth.
         let mut above = [self.innate(principal); 4];

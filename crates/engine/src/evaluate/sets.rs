@@ -7,75 +7,15 @@ use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use grantmap_model::ObjectId;
 
+use super::{
+    Able,
+    holders::{Holders, Surety},
+};
 use crate::{
-    Action, Engine, PrincipalId, Route, Truth, Verdict,
+    Action, Engine, Route, Truth, Verdict,
     answer::Sieve,
     rules::{Condition, Held, Rights, Way},
-    setting::Standing,
 };
-
-/// Those for whom an access works. Here and below, a set that is empty may have no length either.
-#[derive(Default)]
-pub(crate) struct Able {
-    pub sure: FixedBitSet,
-    /// Includes `sure`. It is absent where nothing is in doubt.
-    pub possible: Option<FixedBitSet>,
-}
-
-impl Able {
-    /// Adds some who can, no more surely than `truth`.
-    pub fn add(&mut self, some: &FixedBitSet, truth: Truth) {
-        if truth >= Truth::Maybe {
-            self.possible.get_or_insert_with(|| self.sure.clone()).union_with(some);
-        }
-        if truth == Truth::Yes {
-            self.sure.union_with(some);
-        }
-    }
-
-    pub fn in_doubt(&self) -> FixedBitSet {
-        let mut in_doubt = self.possible.clone().unwrap_or_default();
-        in_doubt.difference_with(&self.sure);
-        in_doubt
-    }
-
-    pub fn at_least_possible(&self) -> &FixedBitSet {
-        self.possible.as_ref().unwrap_or(&self.sure)
-    }
-}
-
-/// All the principals who are alike before any fact names them.
-#[derive(Debug)]
-pub(crate) struct Cohort {
-    standing: Standing,
-    innate: Held,
-    members: FixedBitSet,
-}
-
-/// How surely someone must meet a condition to be in its set.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Surety {
-    Surely,
-    Possibly,
-}
-
-impl Surety {
-    fn admits(self, truth: Truth) -> bool {
-        truth >= if self == Self::Surely { Truth::Yes } else { Truth::Maybe }
-    }
-
-    /// To be surely free of something is to not even possibly have it.
-    fn of_holding(self, condition: &Condition) -> Self {
-        if condition.stops == (self == Self::Surely) { Self::Possibly } else { Self::Surely }
-    }
-}
-
-/// Who holds some rights on a container or above it.
-#[derive(Default)]
-struct Level {
-    container: ObjectId,
-    holders: HashMap<(Rights, Surety), FixedBitSet>,
-}
 
 /// What siblings with one setting have in common.
 #[derive(Default)]
@@ -83,8 +23,6 @@ struct Siblings {
     parent: ObjectId,
     /// Whether a fact on the parent or above it confers something only as `Maybe`.
     has_doubt: OnceCell<bool>,
-    /// By setting.
-    holders: HashMap<(u32, Rights, Surety), FixedBitSet>,
     /// By setting, way, and a bit for each condition that is left out. An empty set is absent.
     meeting: HashMap<(u32, *const [Condition], u32, Surety), Option<FixedBitSet>>,
 }
@@ -92,14 +30,13 @@ struct Siblings {
 /// It is quickest when asked in tree order.
 pub(crate) struct Sets<'a> {
     engine: &'a Engine,
-    /// By depth, the containers last asked about.
-    levels: [Level; 3],
+    holders: Holders<'a>,
     siblings: Siblings,
 }
 
 impl<'a> Sets<'a> {
     pub fn new(engine: &'a Engine) -> Self {
-        Self { engine, levels: Default::default(), siblings: Siblings::default() }
+        Self { engine, holders: Holders::new(engine), siblings: Siblings::default() }
     }
 
     /// By any of these routes, as far as rights on the object itself decide.
@@ -161,6 +98,7 @@ impl<'a> Sets<'a> {
         }
     }
 
+    /// What is innate to a principal is never in doubt.
     fn has_doubt(&mut self, object: ObjectId) -> bool {
         self.turn_to(object);
         let (engine, setting) = (self.engine, self.engine.settings.of(object));
@@ -201,14 +139,7 @@ impl<'a> Sets<'a> {
         }
         let mut meeting = self.siblings.meeting[&key].clone()?;
         for condition in way.iter().filter(is_own) {
-            let (rights, surety) = (condition.rights, surety.of_holding(condition));
-            let mut holders = self.inheriting(object, rights, surety).clone();
-            engine.add_holders(&mut holders, object, rights, surety);
-            if rights == Rights::BASE_REFUSED {
-                let is_refused =
-                    |&at: &usize| surety.admits(engine.refused_bases(PrincipalId(at as u32), object).any(rights));
-                holders.extend(meeting.ones().filter(is_refused));
-            }
+            let holders = self.holders.at(object, condition.rights, surety.of_holding(condition), &meeting);
             narrow(&mut meeting, condition, &holders);
         }
         Some(Cow::Owned(meeting))
@@ -223,80 +154,19 @@ impl<'a> Sets<'a> {
         let mut meeting = self.engine.nobody();
         meeting.insert_range(..);
         for condition in conditions {
-            narrow(&mut meeting, condition, self.inheriting(object, condition.rights, surety.of_holding(condition)));
+            narrow(
+                &mut meeting,
+                condition,
+                self.holders.inheriting(object, condition.rights, surety.of_holding(condition)),
+            );
             if meeting.is_clear() {
                 return None;
             }
         }
         Some(meeting)
     }
-
-    /// Those who hold the rights at an object without any fact that names it.
-    fn inheriting(&mut self, object: ObjectId, rights: Rights, surety: Surety) -> &FixedBitSet {
-        let key = (self.engine.settings.number_of(object), rights, surety);
-        if !self.siblings.holders.contains_key(&key) {
-            let mut holders = self.holding_within(self.siblings.parent, rights, surety);
-            let ambient = self.engine.settings.of(object).ambient;
-            for Cohort { standing, innate, members } in self.engine.cohorts() {
-                if surety.admits((ambient[*standing as usize] | *innate).any(rights)) {
-                    holders.union_with(members);
-                }
-            }
-            self.siblings.holders.insert(key, holders);
-        }
-        &self.siblings.holders[&key]
-    }
-
-    fn holding_within(&mut self, container: ObjectId, rights: Rights, surety: Surety) -> FixedBitSet {
-        let (engine, depth) = (self.engine, self.engine.snapshot.lineal(container).count() - 1);
-        if self.levels[depth].container != container {
-            self.levels[depth] = Level { container, holders: HashMap::default() };
-        }
-        if let Some(known) = self.levels[depth].holders.get(&(rights, surety)) {
-            return known.clone();
-        }
-        let mut holders = if depth == 0 {
-            engine.nobody()
-        } else {
-            self.holding_within(engine.snapshot[container].parent, rights, surety)
-        };
-        engine.add_holders(&mut holders, container, rights, surety);
-        self.levels[depth].holders.insert((rights, surety), holders.clone());
-        holders
-    }
 }
 
 fn narrow(meeting: &mut FixedBitSet, condition: &Condition, holders: &FixedBitSet) {
     if condition.stops { meeting.difference_with(holders) } else { meeting.intersect_with(holders) }
-}
-
-impl Engine {
-    pub(crate) fn nobody(&self) -> FixedBitSet {
-        FixedBitSet::with_capacity(self.principals().len())
-    }
-
-    pub(crate) fn set_of(&self, principals: impl IntoIterator<Item = PrincipalId>) -> FixedBitSet {
-        let mut set = self.nobody();
-        set.extend(principals.into_iter().map(PrincipalId::index));
-        set
-    }
-
-    fn cohorts(&self) -> &[Cohort] {
-        self.cohorts.get_or_init(|| {
-            let mut cohorts: HashMap<_, FixedBitSet> = HashMap::default();
-            for id in self.principal_ids() {
-                cohorts.entry((self.standing(id), self.innate(id))).or_insert_with(|| self.nobody()).insert(id.index());
-            }
-            cohorts.into_iter().map(|((standing, innate), members)| Cohort { standing, innate, members }).collect()
-        })
-    }
-
-    fn add_holders(&self, holders: &mut FixedBitSet, object: ObjectId, rights: Rights, surety: Surety) {
-        for holding in self.graph.holdings_on(object).filter(|holding| surety.admits(holding.held.any(rights))) {
-            match self.principal(holding.holder).is_group {
-                true => self.graph.closure(holding.holder).add_to(holders),
-                false => holders.insert(holding.holder.index()),
-            }
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! Walks through nested groups, which may form cycles (UC-36).
 
-use std::collections::hash_map::Entry;
+use std::{collections::hash_map::Entry, sync::atomic::Ordering::Relaxed};
 
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
@@ -31,6 +31,8 @@ impl Ancestry {
 
 /// Adding one member to a set takes about as long as merging this many bits into it.
 const BITS_PER_MEMBER: u64 = 256;
+/// Of all closures together: 8 MB.
+const MOST_BITS: usize = 1 << 26;
 
 /// Everyone who acts as one principal, itself included.
 #[derive(Clone, Debug)]
@@ -52,12 +54,6 @@ impl Closure {
             None => self.ids.iter().for_each(|id| set.insert(id as usize)),
         }
     }
-}
-
-/// The same set, as the rest of the engine holds them.
-pub(crate) fn packed(set: &FixedBitSet) -> RoaringBitmap {
-    let words: Vec<_> = set.as_slice().iter().map(|word| word.to_le_bytes()).collect();
-    RoaringBitmap::from_lsb0_bytes(0, words.as_flattened())
 }
 
 impl Graph {
@@ -128,8 +124,10 @@ impl Graph {
                     }
                 }
             }
-            let ids = packed(&found);
-            Box::new(Closure { bits: (ids.len() * BITS_PER_MEMBER >= found.len() as u64).then_some(found), ids })
+            let ids = RoaringBitmap::from_sorted_iter(found.ones().map(|id| id as u32)).unwrap_or_default();
+            let is_large = ids.len() * BITS_PER_MEMBER >= found.len() as u64;
+            let keeps_bits = is_large && self.closures_as_bits.fetch_add(1, Relaxed) < MOST_BITS / found.len();
+            Box::new(Closure { ids, bits: keeps_bits.then_some(found) })
         })
     }
 

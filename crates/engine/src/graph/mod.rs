@@ -4,7 +4,7 @@ mod build;
 mod closure;
 mod indirect;
 
-use std::sync::OnceLock;
+use std::sync::{OnceLock, atomic::AtomicUsize};
 
 use fixedbitset::FixedBitSet;
 use grantmap_model::ObjectId;
@@ -14,10 +14,7 @@ use petgraph::{
     visit::EdgeRef,
 };
 
-pub(crate) use self::{
-    closure::{Ancestry, packed},
-    indirect::PlaceId,
-};
+pub(crate) use self::{closure::Ancestry, indirect::PlaceId};
 use crate::{PrincipalId, Truth, rules::Held};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +65,7 @@ pub(crate) struct Holding {
 }
 
 /// Objects are the first nodes, by id; principals follow, and then places.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Graph {
     // INVARIANT: a principal's edges to groups are added after its edges to objects. petgraph lists the newest edge
     // first, so a walk through groups never has to pass over their grants.
@@ -79,6 +76,7 @@ pub(crate) struct Graph {
     /// By principal: whether it can have members.
     groups: FixedBitSet,
     members: Vec<OnceLock<Box<closure::Closure>>>,
+    closures_as_bits: AtomicUsize,
     /// Groups that anyone might be in, each with the group beneath it whose members are unknown.
     open: foldhash::HashMap<PrincipalId, PrincipalId>,
 }

@@ -11,7 +11,7 @@ use js_sys::{Array, Object, Reflect, WebAssembly::Memory};
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 
-/// A worker that was started for a load has heard of it by then.
+/// Time for a load that is waiting already to arrive, and call the rehearsal off.
 const IDLE_MS: i32 = 50;
 
 fn scope() -> DedicatedWorkerGlobalScope {

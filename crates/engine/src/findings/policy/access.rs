@@ -188,7 +188,7 @@ fn example(
     action: Action,
     routes: &[Route],
 ) -> Vec<Evidence> {
-    let reach = engine.wanted_reach(&engine.belongings(person, &[]), action, sieve(routes));
+    let reach = engine.wanted_reach(&engine.held_rights(person), action, sieve(routes));
     let runs = scopes.iter().flat_map(|&scope| reach.within(engine.snapshot.subtree(scope)));
     let Some(run) = runs.min_by_key(|run| !run.outcome.truth()).filter(|run| run.outcome.truth() != Truth::No) else {
         return Vec::new();
