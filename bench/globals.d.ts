@@ -6,7 +6,7 @@ declare var grantmap: {
 
 /** What `peer/page.js` offers. */
 declare var peer: {
-  start(): Promise<void>;
+  rehearse(sql: string, queries: string[]): Promise<void>;
   load(sql: string): Promise<void>;
   rows(sql: string): Promise<unknown[][]>;
 };

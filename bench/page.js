@@ -14,6 +14,8 @@ import { REQUESTS, SCREENFUL } from "./workloads.js";
 /** @typedef {Figures & {readers: string[]}} Run */
 
 const RUN_LIMIT_MS = 300_000;
+/** What waiting for an idle network gives Grantmap. */
+const IDLE_MS = 500;
 
 /** @type {[string, keyof Figures, (value: number) => string][]} */
 const MEASURES = [
@@ -125,8 +127,15 @@ async function runOurs(page, estate) {
 
 /** @param {Page} page @param {Estate} estate @returns {Promise<Run>} */
 async function runPeer(page, estate) {
-  await page.evaluate(() => globalThis.peer.start());
+  const questions = {
+    whoCan: estate.tables.map((table) => `SELECT count(*) ${readersSql(table)}`),
+    whatCan: estate.users.map((user) => `SELECT count(*) FROM what_can('${user}')`),
+    search: estate.words.map((word) => `FROM find_column('${word}')`),
+  };
   await page.setInputFiles("input", filesIn(estate.folder));
+  const rehearsed = [...questions.whoCan, questions.whatCan[0]];
+  await page.evaluate(({ loadSql, rehearsed }) => globalThis.peer.rehearse(loadSql, rehearsed), { loadSql, rehearsed });
+  await page.waitForTimeout(IDLE_MS);
   const load = await page.evaluate(async (sql) => {
     const start = performance.now();
     await globalThis.peer.load(sql);
@@ -135,18 +144,9 @@ async function runPeer(page, estate) {
   const memory = await page.workers()[0].evaluate(() => globalThis.heap?.buffer.byteLength ?? NaN);
   const ownCount = "SELECT sum(memory_usage_bytes)::DOUBLE FROM duckdb_memory()";
   const data = Number(await page.evaluate((sql) => globalThis.peer.rows(sql), ownCount));
-  const whoCan = await timeQueries(
-    page,
-    estate.tables.map((table) => `SELECT count(*) ${readersSql(table)}`),
-  );
-  const whatCan = await timeQueries(
-    page,
-    estate.users.map((user) => `SELECT count(*) FROM what_can('${user}')`),
-  );
-  const search = await timeQueries(
-    page,
-    estate.words.map((word) => `FROM find_column('${word}')`),
-  );
+  const whoCan = await timeQueries(page, questions.whoCan);
+  const whatCan = await timeQueries(page, questions.whatCan);
+  const search = await timeQueries(page, questions.search);
   const readers = [];
   for (const table of estate.tables) {
     const rows = await page.evaluate((sql) => globalThis.peer.rows(sql), readersSql(table));
