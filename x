@@ -2,7 +2,7 @@
 # Builds, runs, tests and benchmarks Grantmap. Tools that are missing go into the user's cache folder.
 set -euo pipefail
 
-readonly RUST=1.96.0 TRUNK=0.21.14 WASM=wasm32-unknown-unknown SITE_STAMP=target/site-built
+readonly RUST=1.100.1 NODE=26 TRUNK=0.21.14 WASM=wasm32-unknown-unknown SITE_STAMP=target/site-built
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/grantmap
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 readonly ROOT
@@ -68,12 +68,12 @@ rustup_provides_rust() {
 }
 
 need_rust() {
-  if [[ ! -x $CACHE/toolchain/bin/cargo ]] && rustup_provides_rust; then
+  if [[ ! -x $CACHE/rust-$RUST/bin/cargo ]] && rustup_provides_rust; then
     use_rustup
   else
-    from_conda toolchain cargo "rust=$RUST" "rust-std-$WASM=$RUST" "trunk=$TRUNK" binaryen
+    from_conda "rust-$RUST" cargo "rust=$RUST" "rust-std-$WASM=$RUST" "trunk=$TRUNK" binaryen
   fi
-  have cc || [[ -d $CACHE/toolchain && $(uname) == Linux ]] ||
+  have cc || [[ -d $CACHE/rust-$RUST && $(uname) == Linux ]] ||
     fail "Rust needs a C linker: run 'xcode-select --install' on macOS, or install gcc"
 }
 
@@ -96,7 +96,7 @@ need_site_tools() {
 find_site_tools() {
   local version missing=()
   version=$(bindgen_version)
-  PATH=$CACHE/wasm-bindgen-$version/bin:$CACHE/toolchain/bin:$CACHE/site-tools/bin:$PATH
+  PATH=$CACHE/wasm-bindgen-$version/bin:$CACHE/rust-$RUST/bin:$CACHE/site-tools/bin:$PATH
   if ! builds_wasm rustc; then
     if builds_wasm rustup run "$RUST" rustc; then use_rustup; else missing+=("Rust's $WASM target: rustup target add $WASM"); fi
   fi
@@ -110,7 +110,7 @@ Install them, or set GRANTMAP_INSTALL_TOOLS=1 to have them put into $CACHE."
 }
 
 need_node() {
-  { have npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; } || from_conda node npm nodejs=22
+  { have npm && (($(node -p 'parseInt(process.versions.node)') >= NODE)); } || from_conda "node-$NODE" npm "nodejs=$NODE"
   local folder
   for folder in . bench; do
     [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||

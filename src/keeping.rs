@@ -20,7 +20,7 @@ pub struct Keeping {
 
 /// `sales.grantmap.json.gz`
 pub fn snapshot_file_name(estate: Estate) -> String {
-    let name = untrack(|| estate.loaded()).map(|loaded| loaded.name.clone()).unwrap_or_default();
+    let name = untrack(|| estate.loaded()).map_or_default(|loaded| loaded.name.clone());
     format!("{}.grantmap.json.gz", file_stem(&name, "snapshot"))
 }
 

@@ -38,8 +38,7 @@ pub fn page() -> AnyView {
 
 fn cells(facts: &PrincipalFacts) -> Vec<AnyView> {
     let count = |wanted| {
-        let tally =
-            facts.reach.iter().find(|(action, _)| *action == wanted).map(|(_, tally)| *tally).unwrap_or_default();
+        let tally = facts.reach.iter().find(|(action, _)| *action == wanted).map_or_default(|(_, tally)| *tally);
         let [allowed, unknown] = [tally.allowed, tally.unknown].map(u64::from);
         match (allowed, unknown) {
             (0, 0) => ui::muted("0"),

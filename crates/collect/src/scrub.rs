@@ -79,7 +79,7 @@ fn keep_known(value: &mut Value) {
 /// Keeps what says whose credential a cluster uses: a reference to a secret, a switch, a client's id.
 fn setting(key: &str, value: &mut Value) {
     let text = value.as_str().unwrap_or_default();
-    let reference = text.strip_prefix("{{secrets/").and_then(|rest| rest.strip_suffix("}}"));
+    let reference = text.strip_circumfix("{{secrets/", "}}");
     let is_harmless = reference.is_some_and(|path| !path.contains(['{', '}', ' ']))
         || value.is_boolean()
         || (key.ends_with("service.account.email") && names::is_address(text))

@@ -33,7 +33,7 @@ pub fn file() -> File {
         let (number, email) = (format!("E{}", 1000 + at), login(&person.handle));
         sheet.row(&[
             &[&number, &person.name, &email, person.team],
-            &[&manager.map(login).unwrap_or_default(), status, last_day(person), from, on],
+            &[&manager.map_or_default(login), status, last_day(person), from, on],
         ]);
     }
     sheet.row(&[&[

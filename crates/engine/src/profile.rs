@@ -132,7 +132,7 @@ impl Engine {
             principal: self.principal_ref(holding.holder),
             privilege: self.privilege_of(holding).unwrap_or(crate::rules::OWN).to_owned(),
             object: self.object_ref(holding.object),
-            source: self.origin_of(holding).map(|origin| self.snapshot.describe(origin)).unwrap_or_default(),
+            source: self.origin_of(holding).map_or_default(|origin| self.snapshot.describe(origin)),
             note: grant.map_or("", |grant| basis_note(grant.basis)).to_owned(),
         }
     }

@@ -239,7 +239,7 @@ impl<'a> Facts<'a> {
     /// Records one privilege, or a list of them.
     #[inline]
     pub fn grant(&mut self, id: ObjectId, principal: &str, privileges: &str, basis: GrantBasis) {
-        let principal = principal.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(principal);
+        let principal = principal.strip_circumfix('`', '`').unwrap_or(principal);
         let mut add = |privilege: &str| {
             let privilege = if privilege.eq_ignore_ascii_case("USE") { "USAGE" } else { privilege };
             self.builder.grant(id, principal, privilege, basis, self.origin);

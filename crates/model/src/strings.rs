@@ -28,6 +28,7 @@ impl Sym {
     }
 }
 
+/// `lasso` and `string-interner` take a third to a half longer over the cells of a column list.
 #[derive(Clone, Debug)]
 pub struct Strings {
     text: String,

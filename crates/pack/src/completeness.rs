@@ -115,8 +115,8 @@ impl Completeness {
         let collection =
             self.collection.iter().map(move |[label, value]| plain("collection", label, String::new(), value.clone()));
         let inputs = self.lines.iter().map(|InputLine { name, taken_for, rows, file, remarks }| {
-            let [used, skipped] = rows.map(|rows| rows.map(|count| count.to_string())).unwrap_or_default();
-            let (bytes, sha256) = file.as_ref().map(|it| (it.bytes.to_string(), it.sha256.clone())).unwrap_or_default();
+            let [used, skipped] = rows.map_or_default(|rows| rows.map(|count| count.to_string()));
+            let (bytes, sha256) = file.as_ref().map_or_default(|it| (it.bytes.to_string(), it.sha256.clone()));
             ["input".to_owned(), name.clone(), taken_for.clone(), remarks.join(" "), sha256, used, skipped, bytes]
         });
         let coverage = coverage
@@ -145,7 +145,7 @@ fn collection(snapshot: &Snapshot, statement: &Statement) -> Vec<[String; 2]> {
     let recorded = [
         distinct(collectors.iter().map(|it| it.0).collect()),
         distinct(collectors.iter().map(|it| it.1).collect()),
-        snapshot.taken_at.as_deref().map(moment).unwrap_or_default(),
+        snapshot.taken_at.as_deref().map_or_default(moment),
     ];
     let stated = [statement.collected_by.clone(), statement.rights.clone(), moment(&statement.collected_at)];
     let each = ["Collected by", "With the rights of", "Collected at"].into_iter().zip(recorded).zip(stated);

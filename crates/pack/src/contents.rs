@@ -73,7 +73,7 @@ pub(crate) fn write<T: Send>(evidence: Evidence, meanwhile: impl FnOnce() -> T +
         findings,
         privileged: engine.privileged(),
         changes: diff.as_ref().map(|(diff, earlier)| (diff.view(earlier, engine), diff.summary())),
-        follow_up: review.filter(|_| campaign.is_none()).map(|it| it.follow_up(engine, earlier)).unwrap_or_default(),
+        follow_up: review.filter(|_| campaign.is_none()).map_or_default(|it| it.follow_up(engine, earlier)),
         staff,
         campaign,
     };

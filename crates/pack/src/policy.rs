@@ -56,7 +56,7 @@ impl Scoped<'_> {
         let mut kept: Vec<Value> = Vec::new();
         for name in objects.as_array().map_or(std::slice::from_ref(&objects), Vec::as_slice) {
             let found = self.engine.find_object(name.as_str().unwrap_or_default()).ok();
-            let parts = found.map(|id| self.cut.within(id)).unwrap_or_default();
+            let parts = found.map_or_default(|id| self.cut.within(id));
             *is_narrowed |= found.is_none_or(|id| parts != [id]);
             kept.extend(parts.into_iter().map(|id| self.engine.object_key(id).into()));
         }

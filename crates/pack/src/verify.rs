@@ -161,7 +161,7 @@ fn files_in(inputs: &[Input]) -> io::Result<Files> {
         files.iter().filter_map(|(path, _)| path.strip_suffix(name)).min_by_key(|folder| folder.len())
     });
     let folder = own.unwrap_or_default().to_owned();
-    Ok(files.into_iter().map(|(path, bytes)| (path.strip_prefix(&folder).unwrap_or(&path).to_owned(), bytes)).collect())
+    Ok(files.into_iter().map(|(path, bytes)| (path.trim_prefix(&folder).to_owned(), bytes)).collect())
 }
 
 /// From the first embedded file on. What comes before is the app, which differs from one release to the next.

@@ -4,6 +4,7 @@
 
 use std::{
     borrow::Cow,
+    fmt::NumBuffer,
     io::{self, Cursor, Write},
 };
 
@@ -124,7 +125,7 @@ impl Workbook {
     /// And the end of their row.
     #[inline]
     fn cells<'a>(&mut self, cells: impl Iterator<Item = (&'a str, bool)>, start: &str) -> io::Result<()> {
-        let (out, mut digits) = (&mut self.pending, itoa::Buffer::new());
+        let (out, mut digits) = (&mut self.pending, NumBuffer::new());
         for (text, is_count) in cells {
             let (kind, value) = match text {
                 "" => {
@@ -132,7 +133,7 @@ impl Workbook {
                     continue;
                 }
                 _ if is_count && text.bytes().all(|byte| byte.is_ascii_digit()) => ("><v>", text),
-                _ => (r#" t="s"><v>"#, digits.format(self.strings.intern(text).index())),
+                _ => (r#" t="s"><v>"#, self.strings.intern(text).index().format_into(&mut digits)),
             };
             [start, kind, value, "</v></c>"].iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
         }

@@ -174,7 +174,7 @@ impl Answer for Marks {
         let columns = if snapshot[id].kind == ObjectKind::Table { engine.column_marks(id) } else { Vec::new() };
         let judged = columns.into_iter().filter_map(|column| {
             let note = column.remark().filter(|note| note.ink != Ink::Masked || !has_own_mask(&column.name))?;
-            let detail = column.sensitivity.map(|it| format!("{}: {}", it.source, it.why)).unwrap_or_default();
+            let detail = column.sensitivity.map_or_default(|it| format!("{}: {}", it.source, it.why));
             Some(Mark { column: column.name, note, detail })
         });
         Ok(judged.chain(guards).chain(policies).chain(details.tags.iter().map(tag)).collect())

@@ -193,7 +193,7 @@ pub(crate) fn dotted_name(tokens: &[Token]) -> Option<(Vec<String>, usize)> {
 pub(crate) fn dotted_length(tokens: &[Token]) -> usize {
     match tokens {
         [first, rest @ ..] if first.is_name() => {
-            1 + 2 * rest.chunks_exact(2).take_while(|pair| pair[0].is(".") && pair[1].is_name()).count()
+            1 + 2 * rest.as_chunks().0.iter().take_while(|[dot, part]| dot.is(".") && part.is_name()).count()
         }
         _ => 0,
     }

@@ -18,7 +18,7 @@ impl Workspace {
             (header.to_owned(), ids.into_iter().map(|id| cells(id).into_iter().map(Some).collect()).collect())
         };
         if text.starts_with("DATABASES") {
-            let schemas = catalog.map(|catalog| self.children(catalog, ObjectKind::Schema)).unwrap_or_default();
+            let schemas = catalog.map_or_default(|catalog| self.children(catalog, ObjectKind::Schema));
             return Some(list("databaseName", schemas, &|id| vec![self.name(id).to_owned()]));
         }
         if let Some(schema) = text.strip_prefix("USER FUNCTIONS IN ") {

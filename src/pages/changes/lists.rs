@@ -29,7 +29,7 @@ const PRINCIPALS: [&str; 2] = ["principal", "principals"];
 const ANSWERS: [&str; 2] = ["answer", "answers"];
 
 fn access_address(effect: ShiftKind, cause: Option<CauseId>) -> Address {
-    let cause = cause.map(|cause| cause.0.to_string()).unwrap_or_default();
+    let cause = cause.map_or_default(|cause| cause.0.to_string());
     router().address().with("tab", "access").with("change", effect.keyword()).with("cause", &cause)
 }
 

@@ -31,7 +31,7 @@ pub fn page() -> AnyView {
     };
     let tried = ask(move || Some(TrySql { sql: sql.get() }).filter(|request| !request.sql.is_empty()));
     let has_result = Memo::new(move |_| tried.get().is_some());
-    let undo = Signal::derive(move || tried.get().map(|tried| tried.undo.clone()).unwrap_or_default());
+    let undo = Signal::derive(move || tried.get().map_or_default(|tried| tried.undo.clone()));
     let is_proposing = Memo::new({
         let goal = router.param("goal");
         move |_| !goal.read().is_empty()

@@ -51,9 +51,8 @@ fn not_read(profile: &InputsProfile) -> AnyView {
 
 fn inputs(profile: &InputsProfile) -> AnyView {
     let row = |InputLine { name, taken_for, rows, file, remarks }: &InputLine| {
-        let [used, skipped] = rows.map(|rows| rows.map(words::number)).unwrap_or_default();
-        let (size, hash) =
-            file.as_ref().map(|file| (words::bytes(file.bytes), file.sha256.clone())).unwrap_or_default();
+        let [used, skipped] = rows.map_or_default(|rows| rows.map(words::number));
+        let (size, hash) = file.as_ref().map_or_default(|file| (words::bytes(file.bytes), file.sha256.clone()));
         let remarks =
             remarks.iter().map(|remark| view! { <span class="source">{remark.clone()}</span> }).collect_view();
         view! {

@@ -30,7 +30,7 @@ pub fn card(statement: RwSignal<Statement>) -> AnyView {
     let (estate, reviews) = (estate(), reviews());
     // A stored review's scope has real names in it.
     let reviewed = untrack(|| reviews.heading().filter(|_| !estate.has_pseudonyms()));
-    let scope = ScopeField::of(reviewed.map(|review| review.scope.0).unwrap_or_default());
+    let scope = ScopeField::of(reviewed.map_or_default(|review| review.scope.0));
     let (pseudonyms, is_making, hash) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(None));
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();

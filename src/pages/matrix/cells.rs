@@ -64,7 +64,7 @@ fn roll_up(Tally { allowed, blocked, unknown, indirect }: Tally, covers: u32) ->
         let aside = if indirect > 0 { format!("{} indirect", words::brief(indirect)) } else { String::new() };
         return Look { classes: "roll-up none".to_owned(), label, aside, ..Look::default() };
     };
-    let also = present.clone().next().map(|(other, _)| format!(" also-{other}")).unwrap_or_default();
+    let also = present.clone().next().map_or_default(|(other, _)| format!(" also-{other}"));
     let classes = format!("roll-up {verdict}{}{also}", if allowed == covers { "" } else { " partial" });
     let corner = present.map(|(other, _)| sign(other)).chain((indirect > 0).then_some("+")).collect();
     let between = if covers < 100 { " of " } else { "/" };

@@ -104,7 +104,7 @@ impl Slots {
 /// With whether some are still to be drawn.
 pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) -> (AnyView, Signal<bool>) {
     let slots = Memo::new(move |last: Option<&Slots>| {
-        shown.get().map(|window| last.cloned().unwrap_or_default().moved_to(&window.viewport)).unwrap_or_default()
+        shown.get().map_or_default(|window| last.cloned().unwrap_or_default().moved_to(&window.viewport))
     });
     let columns = Memo::new(move |_| {
         shown.read().iter().flat_map(|window| &window.viewport.columns).map(|column| column.object.id).collect()

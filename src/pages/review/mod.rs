@@ -60,7 +60,7 @@ struct Open {
 
 impl Open {
     fn download(self, part: ReviewExport, ending: &str) {
-        let name = untrack(|| self.profile.get()).map(|it| it.summary.review.name.clone()).unwrap_or_default();
+        let name = untrack(|| self.profile.get()).map_or_default(|it| it.summary.review.name.clone());
         estate().download(Export::Review(part), format!("{}{ending}", file_stem(&name, "access")));
     }
 

@@ -26,7 +26,7 @@ impl Script {
 
 /// The script as it would be if its manual steps could be run too.
 pub fn rehearsal(script: &str) -> String {
-    script.split_inclusive('\n').map(|line| line.strip_prefix(STAND_IN).unwrap_or(line)).collect()
+    script.split_inclusive('\n').map(|line| line.trim_prefix(STAND_IN)).collect()
 }
 
 impl Change {

@@ -162,7 +162,7 @@ impl<'a> DiffView<'a> {
             Fact::Way(side, way) => {
                 let engine = self.engines[side];
                 let opening = engine.storage.openings.iter().find(|opening| opening.way == way);
-                phrase![either(side, "Gone: ", "New: "), opening.map(|it| engine.state_opening(it)).unwrap_or_default()]
+                phrase![either(side, "Gone: ", "New: "), opening.map_or_default(|it| engine.state_opening(it))]
             }
             Fact::Leap { side, persona: (naming, persona), first, count } => {
                 let (known, first) = latest(self.diff.people.pairs[first as usize]);

@@ -43,8 +43,7 @@ impl Personas {
 
     /// The same step for those whose escalation it may change, if there are any.
     pub fn concerned(&self, block: &Block) -> Option<Block> {
-        let involved =
-            Some(&block.who & &self.involved).filter(|_| block.step.verdicts[OLD] != block.step.verdicts[NEW])?;
+        let involved = (block.step.verdicts[OLD] != block.step.verdicts[NEW]).then(|| &block.who & &self.involved)?;
         let of_personas = self.takers_of.iter().filter(|(persona, _)| involved.contains(**persona));
         let who = of_personas.fold(&involved & &self.takers, |all, (_, takers)| all | takers);
         (!who.is_empty()).then(|| Block { who, objects: block.objects.clone(), ..*block })

@@ -222,7 +222,7 @@ impl Engine {
             Tie::Member(_, fact) => Some(self.snapshot.memberships[fact as usize].origin),
             Tie::Delegated(_, fact) => Some(self.snapshot.delegations[fact as usize].origin),
         };
-        origin.map(|origin| self.snapshot.describe(origin)).unwrap_or_default()
+        origin.map_or_default(|origin| self.snapshot.describe(origin))
     }
 
     /// Who answers for it, nearest first: the owners of an object and of all above it, or the managers of a group and

@@ -85,7 +85,7 @@ impl Inquiry<'_> {
             (self.unconfirmed(holding).len(), self.ancestry.steps_from(holding.holder).count())
         });
         // Only the plainest fact's caveats count: where a confirmed one suffices, no unconfirmed rule decides.
-        for caveat in found.first().map(|&first| self.unconfirmed(first)).unwrap_or_default() {
+        for caveat in found.first().map_or_default(|&first| self.unconfirmed(first)) {
             self.caveat(caveat);
         }
         let mut evidence: Vec<Evidence> = found.iter().take(MOST_FACTS).map(|&holding| self.trace(holding)).collect();

@@ -70,7 +70,7 @@ impl Engine {
             if !self.has_mask(&node) && (masked_only || seen.level < Level::Unknown) {
                 return None;
             }
-            let exempt = self.source_at(&node).map(|source| Spread::of(self, &source).exempt()).unwrap_or_default();
+            let exempt = self.source_at(&node).map_or_default(|source| Spread::of(self, &source).exempt());
             let is_outside = |&id: &PrincipalId| {
                 let is_someone = !self.principal(id).is_group || !self.principal(id).members_known;
                 is_someone && exempt.iter().all(|test| self.passes(Viewer::Principal(id), test) != Some(true))

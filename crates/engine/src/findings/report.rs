@@ -118,7 +118,7 @@ impl Findings {
             Cause::Cover(by, level) => redundant::covers(&telling, by, level),
             Cause::Open { .. } => sensitive::evidence(&telling),
             Cause::Clause(at) => policy::evidence(&telling, at),
-            _ => telling.note().map(|note| note.evidence.clone()).unwrap_or_default(),
+            _ => telling.note().map_or_default(|note| note.evidence.clone()),
         };
         evidence.dedup_by(|a, b| a.text == b.text);
         evidence.extend(telling.cases().take(most));
@@ -163,7 +163,7 @@ impl Findings {
 
     /// The object's full name, with the column if the finding is about one.
     pub fn object_name(&self, engine: &Engine, finding: &Finding) -> String {
-        let name = finding.object.map(|id| engine.snapshot.full_name(id)).unwrap_or_default();
+        let name = finding.object.map_or_default(|id| engine.snapshot.full_name(id));
         match (Telling { engine, findings: self, finding }).note().and_then(|note| note.column.as_ref()) {
             Some(column) => format!("{name}.{column}"),
             None => name,
@@ -176,7 +176,7 @@ impl Findings {
             vec![
                 finding.rule.keyword().into(),
                 finding.severity.keyword().into(),
-                finding.principal.map(|id| engine.principal_name(id)).unwrap_or_default(),
+                finding.principal.map_or_default(|id| engine.principal_name(id)),
                 self.object_name(engine, finding).into(),
                 Telling { engine, findings: self, finding }.plain_message().into(),
                 if finding.is_certain { "certain" } else { "unknown" }.into(),
@@ -200,7 +200,7 @@ impl<'a> Telling<'a> {
 
     fn message(&self) -> Phrase {
         match (self.finding.cause, self.finding.rule) {
-            (Cause::Note(_), _) => self.note().map(|note| note.message.clone()).unwrap_or_default(),
+            (Cause::Note(_), _) => self.note().map_or_default(|note| note.message.clone()),
             (Cause::Gate(rights, place), _) => blocked::tell(self, rights, place),
             (Cause::Cover(by, level), _) => redundant::tell(self, by, level),
             (Cause::Open { is_suspected, .. }, _) => sensitive::tell(self, is_suspected),
@@ -224,9 +224,10 @@ impl<'a> Telling<'a> {
             }),
             Fact::Person(person) if Some(person) == finding.principal => None,
             Fact::Person(person) => Some(phrase!["Concerns ", engine.principal_ref(person)].into()),
-            Fact::Plain => {
-                Some(phrase!["Concerns ", engine.named(case.object?)].into()).filter(|_| finding.cases.len() > 1)
-            }
+            Fact::Plain => case
+                .object
+                .filter(|_| finding.cases.len() > 1)
+                .map(|object| phrase!["Concerns ", engine.named(object)].into()),
         })
     }
 
@@ -270,7 +271,7 @@ impl<'a> Telling<'a> {
     }
 
     fn within(&self) -> Phrase {
-        self.finding.object.map(|around| phrase![" in ", self.engine.named(around)]).unwrap_or_default()
+        self.finding.object.map_or_default(|around| phrase![" in ", self.engine.named(around)])
     }
 
     /// "SELECT and MODIFY on table shop.gold.sales", "12 grants in catalog shop"

@@ -206,8 +206,7 @@ fn spread_ports(picture: &Picture, courses: &mut [Vec<(usize, f64)>]) {
 /// Level through each column and curved between them, so that no wire passes behind a card.
 fn curve(course: &[(usize, f64)], spans: &[[f64; 2]]) -> (String, String) {
     let (mut path, mut head) = (String::new(), String::new());
-    for (at, step) in course.windows(2).enumerate() {
-        let [(from, start), (to, end)] = [step[0], step[1]];
+    for (at, &[(from, start), (to, end)]) in course.array_windows().enumerate() {
         let (leaves, mut arrives, way) =
             if from < to { (spans[from][1], spans[to][0], ARROW) } else { (spans[from][0], spans[to][1], -ARROW) };
         if at + 2 == course.len() {

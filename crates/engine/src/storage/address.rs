@@ -12,8 +12,7 @@ pub(crate) const UNLISTED_MOUNTS: &str = "dbfs/mnt";
 /// `cloud/azure/ACCOUNT/CONTAINER/…`, `cloud/s3/BUCKET/…`, `cloud/gs/BUCKET/…` or `dbfs/…`.
 pub(crate) fn place(address: &str) -> Option<String> {
     let address = address.trim().replace("%20", " ");
-    let (scheme, rest) =
-        address.split_once(':').unwrap_or(("dbfs", address.strip_prefix("/dbfs/").unwrap_or(&address)));
+    let (scheme, rest) = address.split_once(':').unwrap_or(("dbfs", address.trim_prefix("/dbfs/")));
     let (host, path) = rest.strip_prefix("//").map_or(("", rest), |rest| rest.split_once('/').unwrap_or((rest, "")));
     let host = host.to_lowercase();
     let account = |host: &str| host.split('.').next().unwrap_or_default().to_owned();

@@ -275,7 +275,7 @@ impl<'a> Survey<'a> {
             _ => held(id),
         };
         let resolve = |name: &'a str| match name.strip_prefix(names::FROM_SCOPE) {
-            Some(scope) => or_else(self.find(ObjectKind::SecretScope, scope).map(held).unwrap_or_default(), ""),
+            Some(scope) => or_else(self.find(ObjectKind::SecretScope, scope).map_or_default(held), ""),
             None => vec![name],
         };
         named.into_iter().flat_map(resolve).filter(|&name| name != names::NO_CREDENTIAL).collect()

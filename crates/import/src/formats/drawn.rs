@@ -77,7 +77,7 @@ fn markdown<'a>(
 
 fn markdown_row((number, line): (u32, &str), batch: &mut Batch) {
     let line = line.trim();
-    let mut chars = line.strip_prefix('|').unwrap_or(line).chars().peekable();
+    let mut chars = line.trim_prefix('|').chars().peekable();
     let mut cell = String::new();
     while chars.peek().is_some() {
         cell.clear();
@@ -85,7 +85,7 @@ fn markdown_row((number, line): (u32, &str), batch: &mut Batch) {
             let escaped = chars.next_if(|&next| char == '\\' && "|_*\\".contains(next));
             cell.push(escaped.unwrap_or(char));
         }
-        let inside = |mark| cell.trim().strip_prefix(mark)?.strip_suffix(mark).filter(|inside| !inside.contains(mark));
+        let inside = |mark| cell.trim().strip_circumfix(mark, mark).filter(|inside| !inside.contains(mark));
         batch.push(&inside("`").or_else(|| inside("**")).unwrap_or(&cell).replace("<br>", "\n"));
     }
     batch.end_row(number);

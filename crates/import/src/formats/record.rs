@@ -86,7 +86,7 @@ impl Dialect {
     fn closing_quote(self, bytes: &[u8], mut at: usize, line: &mut u32) -> Result<(usize, bool), Stop> {
         let mut is_escaped = false;
         loop {
-            at = find(bytes, at, [b'"', b'\\', b'\n', b'\r']);
+            at = find(bytes, at, *b"\"\\\n\r");
             let (step, escapes) = match (&bytes[at..], self.backslash) {
                 ([], _) | ([b'\\'], true) => return Err(Stop::OpenQuote),
                 ([b'"', b'"', ..], false) | ([b'\\', b'"' | b'\\', ..], true) => (2, true),

@@ -25,7 +25,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(origin: Origin, answer: &Answer) -> Self {
-        let mut parts = answer.schema.as_deref().map(names::split).unwrap_or_default();
+        let mut parts = answer.schema.as_deref().map_or_default(names::split);
         let given_schema = parts.pop().unwrap_or_default();
         let given_catalog = parts.pop().or_else(|| Some(answer.catalog.as_ref()?.trim_matches('`').to_owned()));
         Self {

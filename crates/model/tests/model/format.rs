@@ -1,4 +1,4 @@
-use std::{env, fs, path::Path};
+use std::{assert_matches, env, fs, path::Path};
 
 use grantmap_model::{AttributeKey, FORMAT_VERSION, FormatError, ObjectKind, Snapshot, json_schema};
 use serde_json::{Value, json};
@@ -71,7 +71,7 @@ fn a_snapshot_cut_anywhere_is_refused_as_truncated() {
     let bytes = saved(&one_of_everything());
     for end in 0..bytes.trim_ascii_end().len() {
         let result = Snapshot::from_json(&bytes[..end]);
-        assert!(matches!(result, Err(FormatError::Truncated)), "cut at {end}: {:?}", result.err());
+        assert_matches!(result.err(), Some(FormatError::Truncated), "cut at {end}");
     }
 }
 
@@ -81,7 +81,7 @@ fn a_newer_version_is_refused_by_name_whatever_its_layout() {
     let same_layout = refusal_after(|json| json["version"] = json!(newer));
     let other_layout = refusal_after(|json| *json = json!({"version": newer, "objects": {"tree": []}}));
     for refusal in [same_layout, other_layout] {
-        assert!(matches!(refusal, FormatError::Newer(version) if version == newer), "{refusal}");
+        assert_matches!(refusal, FormatError::Newer(version) if version == newer);
     }
 }
 
@@ -106,7 +106,7 @@ fn damage_is_refused_with_its_cause() {
     ];
     for (place, value, cause) in damage {
         let refusal = refusal_after(|json| *json.pointer_mut(place).unwrap() = value);
-        assert!(matches!(&refusal, FormatError::Damaged(text) if text.contains(cause)), "{place}: {refusal}");
+        assert_matches!(&refusal, FormatError::Damaged(text) if text.contains(cause), "{place}");
     }
 }
 

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use grantmap_import::Input;
 use grantmap_pack::{Error, Naming, Pack, file, verify};
 use sha2::{Digest, Sha256};
@@ -26,10 +28,10 @@ fn a_zip_passes_with_its_own_hash_alone() {
     assert_eq!(pack.manifest_sha256, hex(bytes(&pack, file::MANIFEST)));
     assert!(verify(&zip, Some(&pack.manifest_sha256.to_uppercase())).unwrap().has_passed());
     assert!(!verify(&zip, Some(&small("bob").manifest_sha256)).unwrap().has_passed());
-    assert!(matches!(
+    assert_matches!(
         verify(&[Input::from_bytes("a/b.csv", ""), Input::from_bytes("a/c.csv", "")], None),
         Err(Error::NoPack)
-    ));
+    );
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl Concern {
             principal: engine.principal_ref(self.principal),
             standing: self.standing,
             note: self.note.clone(),
-            last_day: self.last_day.map(|day| day.to_string()).unwrap_or_default(),
+            last_day: self.last_day.map_or_default(|day| day.to_string()),
             source: self.source.clone(),
             reads: [Truth::Yes, Truth::Maybe].map(count),
             holds: self.holds,

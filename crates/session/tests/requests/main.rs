@@ -2,6 +2,8 @@
 
 #![expect(clippy::unwrap_used, reason = "helpers of tests")]
 
+use std::assert_matches;
+
 use grantmap_engine::{Action, AnswerRow, MatrixLayout, MatrixQuery, Progress};
 use grantmap_import::Input;
 use grantmap_session::*;
@@ -127,9 +129,9 @@ fn a_saved_snapshot_loads_with_the_same_counts() {
 #[test]
 fn bad_requests_and_files_are_refused_by_name() {
     let mut session = demo();
-    assert!(matches!(session.answer_json("Nothing", "{}"), Err(Refusal::UnknownRequest(_))));
-    assert!(matches!(session.answer_json("Search", "{}"), Err(Refusal::Malformed(_))));
-    assert!(matches!(session.answer_json("AboutObject", r#"{"key":"a.b.c"}"#), Err(Refusal::Lookup(_))));
+    assert_matches!(session.answer_json("Nothing", "{}"), Err(Refusal::UnknownRequest(_)));
+    assert_matches!(session.answer_json("Search", "{}"), Err(Refusal::Malformed(_)));
+    assert_matches!(session.answer_json("AboutObject", r#"{"key":"a.b.c"}"#), Err(Refusal::Lookup(_)));
     let rejected = Session::load(&Load::default(), vec![Input::from_bytes("odd.csv", "wer,was\na,b\n")]).err().unwrap();
     assert_eq!(rejected.problems[0].file, "odd.csv");
     assert!(rejected.problems[0].table.is_some() && !rejected.recipes.is_empty());

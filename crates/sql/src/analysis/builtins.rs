@@ -113,8 +113,11 @@ impl Walk<'_> {
                         value.clone()
                     }
                 };
-                let fields =
-                    arguments.chunks_exact(2).map(|pair| Some((pair[0].string()?.as_str().into(), flat(&pair[1]))));
+                let fields = arguments
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|[name, value]| Some((name.string()?.as_str().into(), flat(value))));
                 let known = fields.collect::<Option<_>>().map_or(Known::Nothing, Known::Struct);
                 Value::of(arguments, passage).knowing(known)
             }

@@ -36,7 +36,7 @@ impl Walk<'_> {
         if !matches!(&*function, "listagg" | "string_agg") {
             values.extend(ordered);
         }
-        Ok(match function.strip_prefix("system.builtin.").unwrap_or(&function) {
+        Ok(match function.trim_prefix("system.builtin.") {
             unloaded if unloaded.contains('.') => unloaded_call(unloaded, values),
             _ if by_name => Value::of(values, Passage::Unknown),
             builtin => self.builtin(builtin, values),
@@ -123,7 +123,7 @@ fn bind(parameters: &str, arguments: Arguments) -> Relation {
     let column = |(at, name): (usize, ColumnName)| {
         let by_name = arguments.iter().find(|argument| argument.0.as_ref() == Some(&name));
         let given = by_name.or(arguments.get(at).filter(|argument| argument.0.is_none()));
-        Field::new(name, given.map(|argument| argument.1.clone()).unwrap_or_default())
+        Field::new(name, given.map_or_default(|argument| argument.1.clone()))
     };
     Relation { columns: names.into_iter().enumerate().map(column).collect(), rest: Vec::new() }
 }

@@ -133,6 +133,6 @@ impl Walk<'_> {
         if !function.contains("explode") && !makes_its_own_rows.iter().any(|start| function.starts_with(start)) {
             value.flows.push(Flow::new(Flow::UNLOADED, function.as_str().into(), Passage::Unknown));
         }
-        Ok(rows_of(&function, value, alias.map(column_names).unwrap_or_default()))
+        Ok(rows_of(&function, value, alias.map_or_default(column_names)))
     }
 }

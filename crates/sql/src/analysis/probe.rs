@@ -185,8 +185,8 @@ impl Interpreter {
         // In ASCII, a byte's place is its character's.
         let text = Some(plain(text)).filter(|text| text.is_ascii())?;
         let groups =
-            |found: fancy_regex::Captures| found.iter().map(|group| group.map_or(0..0, |it| it.range())).collect();
-        regex.captures_iter(&text).map(|found| found.ok().map(groups)).collect()
+            |found: fancy_regex::Captures<str>| found.iter().map(|group| group.map_or(0..0, |it| it.range())).collect();
+        regex.captures_iter(text.as_str()).map(|found| found.ok().map(groups)).collect()
     }
 }
 

@@ -84,7 +84,7 @@ impl Cells {
     fn read_source(&mut self, text: &str, comment: &str, language: &str) {
         let marked = |line: &'_ str, mark: &str| {
             let rest = line.trim_start().strip_prefix(comment)?.trim_start().strip_prefix(mark)?;
-            (rest.is_empty() || rest.starts_with(' ')).then(|| rest.strip_prefix(' ').unwrap_or(rest).to_owned())
+            (rest.is_empty() || rest.starts_with(' ')).then(|| rest.trim_prefix(' ').to_owned())
         };
         let is_divider = |line: &&str| marked(line, "COMMAND").is_some_and(|rest| rest.starts_with("---"));
         let lines: Vec<&str> = text.lines().collect();
@@ -130,7 +130,7 @@ impl Cells {
             let raw = entry.source.get();
             let source = serde_json::from_str(raw)
                 .or_else(|_| serde_json::from_str::<Vec<String>>(raw).map(|it| it.concat()))?;
-            let offset = raw.as_ptr().addr() - text.as_ptr().addr() + raw.find('"').unwrap_or(0);
+            let offset = text.substr_range(raw).map_or_default(|place| place.start) + raw.find('"').unwrap_or(0);
             self.add(lines.at(offset), &source, &language.to_lowercase());
         }
         Ok(())

@@ -67,7 +67,7 @@ fn argument<'a>(mut code: &'a str, comment: &str) -> (String, &'a str) {
 fn literal(code: &str) -> Option<(String, &str)> {
     let length = code.bytes().take(3).position(|byte| byte == b'"' || byte == b'\'')?;
     let prefix = code[..length].to_ascii_lowercase();
-    let quoted = Some(&code[length..]).filter(|_| matches!(&*prefix, "" | "f" | "r" | "s" | "u" | "fr" | "rf"))?;
+    let quoted = matches!(&*prefix, "" | "f" | "r" | "s" | "u" | "fr" | "rf").then_some(&code[length..])?;
     let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| quoted.starts_with(quote))?;
     let inside = &quoted[quote.len()..];
     let mut end = 0;

@@ -30,7 +30,7 @@ impl Run<'_> {
         } else {
             Vec::new()
         };
-        let mut columns = self.find(&target).map(|id| self.column_names(id)).unwrap_or_default();
+        let mut columns = self.find(&target).map_or_default(|id| self.column_names(id));
         columns.retain(|name| !fixed.iter().any(|partition| partition.sees(name)));
         if cursor.sees("(") && !cursor.sees_any(&["( select", "( with", "( ("]) {
             columns = cursor.brackets()?.items().map(|mut item| item.word()).collect::<Result<_>>()?;

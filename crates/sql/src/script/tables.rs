@@ -129,13 +129,8 @@ impl Run<'_> {
                 "like" => {
                     let model = self.path(ObjectKind::Table, &mut cursor)?;
                     let spec = |name| ColumnSpec { name, ..ColumnSpec::default() };
-                    table.columns = self
-                        .find(&model)
-                        .map(|id| self.column_names(id))
-                        .unwrap_or_default()
-                        .into_iter()
-                        .map(spec)
-                        .collect();
+                    table.columns =
+                        self.find(&model).map_or_default(|id| self.column_names(id)).into_iter().map(spec).collect();
                 }
                 clone if clone.ends_with("clone") => {
                     table.query =

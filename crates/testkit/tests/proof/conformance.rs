@@ -97,7 +97,7 @@ fn check(engine: &Engine, expectation: &str) -> Finding {
     let explanation = engine.explain(principal, object, action.parse()?);
     let reasoning = explanation.routes.iter().find(|reasoning| reasoning.route == route);
     let found = reasoning.and_then(|reasoning| reasoning.verdict).map_or("none", Verdict::keyword);
-    let wording = reasoning.map(wording).unwrap_or_default();
+    let wording = reasoning.map_or_default(wording);
     if found == verdict && named.split_whitespace().all(|word| wording.contains(&word.replace('_', " "))) {
         return Ok(());
     }

@@ -24,7 +24,7 @@ fn found(engine: &Engine) -> Findings {
 /// `principal object` of each open finding of a rule, with `?` if it is not certain.
 pub fn subjects(engine: &Engine, findings: &Findings, rule: Rule) -> Vec<String> {
     let subject = |finding: &grantmap_engine::findings::Finding| {
-        let principal = finding.principal.map(|id| engine.principal_name(id)).unwrap_or_default();
+        let principal = finding.principal.map_or_default(|id| engine.principal_name(id));
         let doubt = if finding.is_certain { "" } else { " ?" };
         format!("{principal} {}{doubt}", findings.object_name(engine, finding)).trim().to_owned()
     };

@@ -29,7 +29,7 @@ fn of_ana(roster: &str, order: Option<DateOrder>) -> Result<(Option<Standing>, S
     assert_eq!(imported.rosters.len(), 1, "{roster}");
     let (staff, ana) = (staff(&engine, &imported.rosters, order)?, engine.find_principal("ana").unwrap());
     let day = staff.concerns.iter().find(|it| it.principal == ana).and_then(|it| it.last_day);
-    Ok((staff.standing(ana), day.map(|day| day.to_string()).unwrap_or_default()))
+    Ok((staff.standing(ana), day.map_or_default(|day| day.to_string())))
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The graphs' pictures can be read, and say what the answers say.
 
+use std::assert_matches;
+
 use grantmap_engine::{
     Action, Engine, Filter, Verdict,
     picture::{Centre, Ink, Picture, Subject},
@@ -112,5 +114,5 @@ fn a_big_group_folds_and_opens_in_batches_up_to_a_limit() {
         (fold.unwrap().title.clone(), picture.is_full, picture.cards.len())
     };
     assert_eq!([draw(0).0, draw(1).0], ["and 4,994 more", "and 4,974 more"]);
-    assert!(matches!(draw(1000), (_, true, 250..260)));
+    assert_matches!(draw(1000), (_, true, 250..260));
 }

@@ -1,6 +1,6 @@
 //! A review loses no decision, lets nobody decide their own access, and tells the truth about revocations.
 
-use std::collections::BTreeSet;
+use std::{assert_matches, collections::BTreeSet};
 
 use fastrand::Rng;
 use grantmap_engine::{Action, Aftermath, Engine, EntitlementKey, Truth, Verdict, rehearsal};
@@ -280,9 +280,9 @@ fn a_bad_file_is_refused_by_its_cause_and_adds_nothing() {
     let blank = desk.campaign.review().clone();
     desk.decide(Choice::Keep, "cy returns").unwrap();
     let file = desk.file();
-    assert!(matches!(Review::read(&file[..file.len() - 9]), Err(FileError::Truncated)));
-    assert!(matches!(Review::read(&file.replace("\"version\":1", "\"version\":2")), Err(FileError::Newer(2))));
-    assert!(matches!(Review::read("a,b\n"), Err(FileError::Foreign)));
+    assert_matches!(Review::read(&file[..file.len() - 9]), Err(FileError::Truncated));
+    assert_matches!(Review::read(&file.replace("\"version\":1", "\"version\":2")), Err(FileError::Newer(2)));
+    assert_matches!(Review::read("a,b\n"), Err(FileError::Foreign));
     for (from, to) in [("\"keep\"", "\"revoke\""), ("\"id\":\"\"", "\"id\":\"x\""), ("Q1", "Q2")] {
         let mut review = blank.clone();
         assert!(review.merge([&file, &file.replace(from, to)].map(|text| Review::read(text).unwrap())).is_err());
@@ -320,10 +320,7 @@ fn a_later_snapshot_shows_what_became_of_each_revocation() {
         let [found] = &desk.campaign.review().follow_up(&engine(&later), knows_reviewed.then_some(&shop))[..] else {
             panic!("{text}")
         };
-        (
-            found.remains.aftermath,
-            found.remains.example.as_ref().map(|it| it.principal.name.clone()).unwrap_or_default(),
-        )
+        (found.remains.aftermath, found.remains.example.as_ref().map_or_default(|it| it.principal.name.clone()))
     };
     let [none, ana] = [String::new(), "ana@example.com".to_owned()];
     let no_returns = without("grant SELECT on shop.sales.returns to cy@example.com");

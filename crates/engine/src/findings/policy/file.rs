@@ -233,7 +233,7 @@ fn severities<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Rule, Sever
 fn day<'de, D: Deserializer<'de>>(from: D) -> Result<Date, D::Error> {
     let text = match toml::Value::deserialize(from)? {
         toml::Value::String(text) => text,
-        toml::Value::Datetime(written) => written.date.map(|date| date.to_string()).unwrap_or_default(),
+        toml::Value::Datetime(written) => written.date.map_or_default(|date| date.to_string()),
         _ => String::new(),
     };
     text.trim().parse().map_err(|_| D::Error::custom("write a day as year-month-day, such as 2027-03-31"))

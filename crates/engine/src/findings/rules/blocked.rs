@@ -182,9 +182,7 @@ pub(in crate::findings) fn tell_members(telling: &Telling) -> Option<Phrase> {
 
 /// The privileges that the holder itself lacks for a grant to work, each with the object to grant it on.
 pub(in crate::findings) fn missing_gates(engine: &Engine, holding: Holding) -> Vec<(&'static str, ObjectId)> {
-    Purpose::of(engine, holding)
-        .map(|purpose| purpose.missing(engine, holding.holder, holding.object))
-        .unwrap_or_default()
+    Purpose::of(engine, holding).map_or_default(|purpose| purpose.missing(engine, holding.holder, holding.object))
 }
 
 pub(in crate::findings) fn missing_to_read(
@@ -195,5 +193,5 @@ pub(in crate::findings) fn missing_to_read(
     let (shape, action) = (engine.settings.of(table).shape, Action::Read);
     let purpose =
         shape.ways(action, Route::Direct).first().map(|&way| Purpose { shape, action, way, assumed: Held::NONE });
-    purpose.map(|purpose| purpose.missing(engine, reader, table)).unwrap_or_default()
+    purpose.map_or_default(|purpose| purpose.missing(engine, reader, table))
 }
