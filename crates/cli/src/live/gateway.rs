@@ -41,12 +41,15 @@ pub fn unreachable(error: reqwest::Error) -> Error {
 impl Gateway {
     pub fn new(profiles: Vec<Profile>) -> anyhow::Result<Self> {
         let connect = |profile: Profile| {
-            let is_local = is_loopback(&profile.workspace.host.parse()?);
+            let host: Url = profile.workspace.host.parse()?;
+            let is_local = is_loopback(&host);
             let http = Client::builder()
                 .redirect(redirect::Policy::none())
                 .connect_timeout(Duration::from_secs(20))
                 .read_timeout(Duration::from_secs(60))
                 .user_agent(concat!("grantmap/", env!("CARGO_PKG_VERSION")));
+            // A machine with no certificates gets no client that would check them, and the demo needs none.
+            let http = if host.scheme() == "http" { http.tls_certs_only([]) } else { http };
             let http = if is_local { http.no_proxy() } else { http.https_only(true) }.build()?;
             Ok(Connection { profile, http, is_local, tokens: Tokens::default(), statements: Mutex::default() })
         };

@@ -62,6 +62,13 @@ fn plain_http_is_refused_except_on_loopback() {
 }
 
 #[test]
+fn plain_http_works_on_a_machine_without_certificates() {
+    let stand_in = serve(SHOP, Settings::default());
+    let (status, said) = Home::of(&stand_in).attempt("", &[("SSL_CERT_FILE", "absent"), ("SSL_CERT_DIR", "absent")]);
+    assert_eq!(status, 0, "{said}");
+}
+
+#[test]
 fn a_redirect_is_not_followed() {
     let elsewhere = serve(SHOP, Settings::default());
     let stand_in =
