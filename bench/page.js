@@ -10,7 +10,7 @@ import { REQUESTS, SCREENFUL } from "./workloads.js";
 
 /** @typedef {import("./estate.js").Estate} Estate */
 /** @typedef {import("playwright-core").Page} Page */
-/** @typedef {{load: number, memory: number, data: number, whoCan: number, whatCan: number, search: number}} Figures */
+/** @typedef {{load: number, undrawn: number, memory: number, data: number, whoCan: number, whatCan: number, search: number}} Figures */
 /** @typedef {Figures & {readers: string[]}} Run */
 
 const RUN_LIMIT_MS = 300_000;
@@ -20,6 +20,7 @@ const IDLE_MS = 500;
 /** @type {[string, keyof Figures, (value: number) => string][]} */
 const MEASURES = [
   ["Drop to usable matrix", "load", duration],
+  ["The same, before any drawing", "undrawn", duration],
   ["Memory after load", "memory", megabytes],
   ["The same, against DuckDB's tables alone", "data", megabytes],
   ["Who can", "whoCan", duration],
@@ -104,6 +105,7 @@ async function ourReaders(page, table) {
 /** @param {Page} page @param {Estate} estate @returns {Promise<Run>} */
 async function runOurs(page, estate) {
   const load = await dropEstate(page, estate);
+  const undrawn = await page.evaluate(() => performance.measure("undrawn", "grantmap:drop", "grantmap:loaded").duration);
   const memory = await page.evaluate(() => globalThis.grantmap.memory());
   const whoCan = await timeRequests(
     page,
@@ -122,7 +124,7 @@ async function runOurs(page, estate) {
   );
   const readers = [];
   for (const table of estate.tables) readers.push(await ourReaders(page, table));
-  return { load, memory, whoCan, whatCan, search, data: memory, readers: readers.flat() };
+  return { load, undrawn, memory, whoCan, whatCan, search, data: memory, readers: readers.flat() };
 }
 
 /** @param {Page} page @param {Estate} estate @returns {Promise<Run>} */
@@ -152,7 +154,7 @@ async function runPeer(page, estate) {
     const rows = await page.evaluate((sql) => globalThis.peer.rows(sql), readersSql(table));
     readers.push(rows.map(([user]) => `${table} ${user}`));
   }
-  return { load, memory, whoCan, whatCan, search, data, readers: readers.flat() };
+  return { load, undrawn: load, memory, whoCan, whatCan, search, data, readers: readers.flat() };
 }
 
 async function buildPeerSite() {
