@@ -25,7 +25,7 @@ import { targetsTable } from "./targets.js";
 
 /** @type {Record<string, Part>} */
 const PARTS = {
-  page: { run: pageBesideDuckDb, views: false, plan: { tiny: 3, usual: 3, large: 3 } },
+  page: { run: pageBesideDuckDb, views: false, plan: { tiny: 5, usual: 5, large: 3 } },
   cli: { run: cliBesideDuckDb, views: false, plan: { tiny: 5, usual: 5, large: 3 } },
   reopen: { run: reopening, views: false, plan: { tiny: 5, usual: 5, large: 3 } },
   formats: { run: formats, views: false, plan: { tiny: 1, usual: 1 } },

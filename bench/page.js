@@ -16,6 +16,8 @@ import { REQUESTS, SCREENFUL } from "./workloads.js";
 const RUN_LIMIT_MS = 300_000;
 /** What waiting for an idle network gives Grantmap. */
 const IDLE_MS = 500;
+/** Between a load and the first question. Without it DuckDB answers more slowly. */
+const SETTLE_MS = 1000;
 
 /** @type {[string, keyof Figures, (value: number) => string][]} */
 const MEASURES = [
@@ -107,6 +109,7 @@ async function runOurs(page, estate) {
   const load = await dropEstate(page, estate);
   const undrawn = await page.evaluate(() => performance.measure("undrawn", "grantmap:drop", "grantmap:loaded").duration);
   const memory = await page.evaluate(() => globalThis.grantmap.memory());
+  await page.waitForTimeout(SETTLE_MS);
   const whoCan = await timeRequests(
     page,
     "Access",
@@ -146,6 +149,7 @@ async function runPeer(page, estate) {
   const memory = await page.workers()[0].evaluate(() => globalThis.heap?.buffer.byteLength ?? NaN);
   const ownCount = "SELECT sum(memory_usage_bytes)::DOUBLE FROM duckdb_memory()";
   const data = Number(await page.evaluate((sql) => globalThis.peer.rows(sql), ownCount));
+  await page.waitForTimeout(SETTLE_MS);
   const whoCan = await timeQueries(page, questions.whoCan);
   const whatCan = await timeQueries(page, questions.whatCan);
   const search = await timeQueries(page, questions.search);
