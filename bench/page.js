@@ -10,7 +10,7 @@ import { REQUESTS, SCREENFUL } from "./workloads.js";
 
 /** @typedef {import("./estate.js").Estate} Estate */
 /** @typedef {import("playwright-core").Page} Page */
-/** @typedef {{load: number, undrawn: number, memory: number, data: number, whoCan: number, whatCan: number, search: number}} Figures */
+/** @typedef {{load: number, undrawn: number, memory: number, data: number, whoCan: number, whoCanAgain: number, whatCan: number, search: number}} Figures */
 /** @typedef {Figures & {readers: string[]}} Run */
 
 const RUN_LIMIT_MS = 300_000;
@@ -26,6 +26,7 @@ const MEASURES = [
   ["Memory after load", "memory", megabytes],
   ["The same, against DuckDB's tables alone", "data", megabytes],
   ["Who can", "whoCan", duration],
+  ["The same, asked again", "whoCanAgain", duration],
   ["What can", "whatCan", duration],
   ["Column search", "search", duration],
 ];
@@ -110,11 +111,8 @@ async function runOurs(page, estate) {
   const undrawn = await page.evaluate(() => performance.measure("undrawn", "grantmap:drop", "grantmap:loaded").duration);
   const memory = await page.evaluate(() => globalThis.grantmap.memory());
   await page.waitForTimeout(SETTLE_MS);
-  const whoCan = await timeRequests(
-    page,
-    "Access",
-    estate.tables.map((object) => reading({ object })),
-  );
+  const aboutTables = estate.tables.map((object) => reading({ object }));
+  const whoCan = await timeRequests(page, "Access", aboutTables);
   const whatCan = await timeRequests(
     page,
     "Access",
@@ -125,9 +123,10 @@ async function runOurs(page, estate) {
     "Columns",
     estate.words.map((text) => ({ text, span: SCREENFUL })),
   );
+  const whoCanAgain = await timeRequests(page, "Access", aboutTables);
   const readers = [];
   for (const table of estate.tables) readers.push(await ourReaders(page, table));
-  return { load, undrawn, memory, whoCan, whatCan, search, data: memory, readers: readers.flat() };
+  return { load, undrawn, memory, whoCan, whoCanAgain, whatCan, search, data: memory, readers: readers.flat() };
 }
 
 /** @param {Page} page @param {Estate} estate @returns {Promise<Run>} */
@@ -153,12 +152,13 @@ async function runPeer(page, estate) {
   const whoCan = await timeQueries(page, questions.whoCan);
   const whatCan = await timeQueries(page, questions.whatCan);
   const search = await timeQueries(page, questions.search);
+  const whoCanAgain = await timeQueries(page, questions.whoCan);
   const readers = [];
   for (const table of estate.tables) {
     const rows = await page.evaluate((sql) => globalThis.peer.rows(sql), readersSql(table));
     readers.push(rows.map(([user]) => `${table} ${user}`));
   }
-  return { load, undrawn: load, memory, whoCan, whatCan, search, data, readers: readers.flat() };
+  return { load, undrawn: load, memory, whoCan, whoCanAgain, whatCan, search, data, readers: readers.flat() };
 }
 
 async function buildPeerSite() {
