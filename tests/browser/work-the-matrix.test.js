@@ -87,6 +87,23 @@ task("a scroll keeps the rows that stay on screen, and they show what a fresh dr
   assert.deepEqual(Object.entries(await matrix(page)), Object.entries(kept));
 });
 
+task("a scroll along the rows keeps the cells that stay, under their own headers", async (page) => {
+  await openDemo(page);
+  await visit(page, "matrix", { tree: "1" });
+  const before = await matrix(page);
+  const staying = await page.locator("#cell-1-5").elementHandle();
+  await staying.hover();
+  for (const [columns, state] of [[2, "detached"], [-2, "attached"]]) {
+    await page.mouse.wheel(84 * columns, 0);
+    await page.locator("#cell-1-1").waitFor({ state });
+    await settled(page);
+    assert.equal(await staying.evaluate((element) => element.isConnected && element.id), "cell-1-5");
+    const orders = await page.getByRole("row").evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.ariaColIndex).join()));
+    assert.equal(new Set(orders).size, 1);
+  }
+  assert.deepEqual(await matrix(page), before);
+});
+
 task("after a jump, every row is one of the new ones, in order", async (page) => {
   await openDemo(page);
   await page.getByRole("gridcell").first().hover();

@@ -125,8 +125,25 @@ pub struct Drawn(Vec<DrawnCell>);
 
 impl Drawn {
     pub fn show(&mut self, row: &Element, cells: &[Shown]) {
+        cells.first().inspect(|first| self.scroll_to(row, first.place.column));
         self.0.drain(cells.len().min(self.0.len())..).for_each(|spare| spare.element.remove());
         self.0.extend((self.0.len()..cells.len()).filter_map(|_| DrawnCell::append_to(row)));
         self.0.iter_mut().zip(cells).for_each(|(drawn, &cell)| drawn.show(cell));
+    }
+
+    /// After a short scroll along the row, the cells that stay keep their elements. Those that left go to the other end.
+    fn scroll_to(&mut self, row: &Element, column: usize) {
+        let Some(DrawnCell { element: first, shown: Some(was), .. }) = self.0.first() else { return };
+        let (first, steps) = (first.clone(), column.abs_diff(was.place.column));
+        if steps * 2 > self.0.len() {
+            return;
+        }
+        if column > was.place.column {
+            self.0[..steps].iter().for_each(|left| _ = row.append_child(&left.element));
+            self.0.rotate_left(steps);
+        } else {
+            self.0.rotate_right(steps);
+            self.0[..steps].iter().for_each(|left| _ = row.insert_before(&left.element, Some(&first)));
+        }
     }
 }
