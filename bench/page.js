@@ -90,6 +90,19 @@ function timeQueries(page, queries) {
   }, queries);
 }
 
+/**
+ * Both sides get the same pause, and their questions in the same order.
+ * @param {Page} page
+ * @param {(kind: "whoCan" | "whatCan" | "search") => Promise<number>} time
+ */
+async function timeQuestions(page, time) {
+  await page.waitForTimeout(SETTLE_MS);
+  const whoCan = await time("whoCan");
+  const whatCan = await time("whatCan");
+  const search = await time("search");
+  return { whoCan, whatCan, search, whoCanAgain: await time("whoCan") };
+}
+
 /** @param {object} subject @param {object} span */
 const reading = (subject, span = SCREENFUL) => ({ subject, action: "read", route: "direct", verdict: "allowed", span });
 
@@ -110,23 +123,15 @@ async function runOurs(page, estate) {
   const load = await dropEstate(page, estate);
   const undrawn = await page.evaluate(() => performance.measure("undrawn", "grantmap:drop", "grantmap:loaded").duration);
   const memory = await page.evaluate(() => globalThis.grantmap.memory());
-  await page.waitForTimeout(SETTLE_MS);
-  const aboutTables = estate.tables.map((object) => reading({ object }));
-  const whoCan = await timeRequests(page, "Access", aboutTables);
-  const whatCan = await timeRequests(
-    page,
-    "Access",
-    estate.users.map((principal) => reading({ principal })),
-  );
-  const search = await timeRequests(
-    page,
-    "Columns",
-    estate.words.map((text) => ({ text, span: SCREENFUL })),
-  );
-  const whoCanAgain = await timeRequests(page, "Access", aboutTables);
+  const questions = {
+    whoCan: estate.tables.map((object) => reading({ object })),
+    whatCan: estate.users.map((principal) => reading({ principal })),
+    search: estate.words.map((text) => ({ text, span: SCREENFUL })),
+  };
+  const times = await timeQuestions(page, (kind) => timeRequests(page, kind === "search" ? "Columns" : "Access", questions[kind]));
   const readers = [];
   for (const table of estate.tables) readers.push(await ourReaders(page, table));
-  return { load, undrawn, memory, whoCan, whoCanAgain, whatCan, search, data: memory, readers: readers.flat() };
+  return { load, undrawn, memory, ...times, data: memory, readers: readers.flat() };
 }
 
 /** @param {Page} page @param {Estate} estate @returns {Promise<Run>} */
@@ -148,17 +153,13 @@ async function runPeer(page, estate) {
   const memory = await page.workers()[0].evaluate(() => globalThis.heap?.buffer.byteLength ?? NaN);
   const ownCount = "SELECT sum(memory_usage_bytes)::DOUBLE FROM duckdb_memory()";
   const data = Number(await page.evaluate((sql) => globalThis.peer.rows(sql), ownCount));
-  await page.waitForTimeout(SETTLE_MS);
-  const whoCan = await timeQueries(page, questions.whoCan);
-  const whatCan = await timeQueries(page, questions.whatCan);
-  const search = await timeQueries(page, questions.search);
-  const whoCanAgain = await timeQueries(page, questions.whoCan);
+  const times = await timeQuestions(page, (kind) => timeQueries(page, questions[kind]));
   const readers = [];
   for (const table of estate.tables) {
     const rows = await page.evaluate((sql) => globalThis.peer.rows(sql), readersSql(table));
     readers.push(rows.map(([user]) => `${table} ${user}`));
   }
-  return { load, undrawn: load, memory, whoCan, whoCanAgain, whatCan, search, data, readers: readers.flat() };
+  return { load, undrawn: load, memory, ...times, data, readers: readers.flat() };
 }
 
 async function buildPeerSite() {
