@@ -1,13 +1,13 @@
 // Generated estates, and what to ask about them.
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 
 export const root = path.resolve(import.meta.dirname, "..");
 export const scratch = path.join(root, "target/bench");
 export const loadSql = readFileSync(path.join(root, "bench/peer/load.sql"), "utf8");
 
-export const SHAPES = "typical one-schema deep-groups all-to-all unique-users inherited-rows distinct-columns".split(" ");
+export const SHAPES = "typical one-schema deep-groups all-to-all unique-users inherited-rows distinct-columns external-storage".split(" ");
 
 /** How many different tables, users and words each query is timed on. */
 const SUBJECTS = 10;
@@ -45,9 +45,15 @@ export function generate({ size, shape }, views) {
   const folder = path.join(scratch, views ? "estate-with-views" : "estate");
   rmSync(folder, { recursive: true, force: true });
   execFileSync(built("estate"), ["--size", size, "--shape", shape, ...(views ? ["--views"] : []), folder]);
+  /** @param {string} file */
+  const rowsOf = (file) => readFileSync(path.join(folder, file), "utf8").trimEnd().split("\n").slice(1);
+  if (views) {
+    const staff = rowsOf("users.csv").map((row, at) => `${row.split(",", 1)},${at % 20 === 19 ? "2020-01-31" : ""}\n`);
+    writeFileSync(path.join(folder, "hr_roster.csv"), `email,last_day\n${staff.join("")}`);
+  }
   /** @param {string} file @param {number} cells */
   const spread = (file, cells) => {
-    const rows = readFileSync(path.join(folder, file), "utf8").trimEnd().split("\n").slice(1);
+    const rows = rowsOf(file);
     const chosen = Array.from({ length: SUBJECTS }, (_, at) => rows[Math.floor(((at + 0.5) * rows.length) / SUBJECTS)]);
     return chosen.map((row) => row.split(",", cells).join("."));
   };

@@ -14,8 +14,10 @@ import { REQUESTS, SCREENFUL } from "./workloads.js";
 /** @typedef {Figures & {readers: string[]}} Run */
 
 const RUN_LIMIT_MS = 300_000;
-/** What waiting for an idle network gives Grantmap. */
+/** Between a rehearsal and the load. */
 const IDLE_MS = 500;
+/** About as many as Grantmap's rehearsal asks. */
+const REHEARSED_QUESTIONS = 100;
 /** Between a load and the first question. Without it DuckDB answers more slowly. */
 const SETTLE_MS = 1000;
 
@@ -55,8 +57,8 @@ export async function withPage(folder, visit) {
 
 /** @param {Page} page @param {Estate} estate @returns {Promise<number>} the time from the drop to the matrix */
 export async function dropEstate(page, estate) {
-  await page.waitForFunction(() => "grantmap" in globalThis);
-  await page.waitForLoadState("networkidle");
+  await page.waitForFunction(() => performance.getEntriesByName("grantmap:rehearsed").length > 0);
+  await page.waitForTimeout(IDLE_MS);
   await drop(page, filesIn(estate.folder));
   const drawn = () => performance.getEntriesByName("grantmap:matrix").length > 0;
   await page.waitForFunction(drawn, undefined, { timeout: 0, polling: 200 });
@@ -123,6 +125,8 @@ async function runOurs(page, estate) {
   const load = await dropEstate(page, estate);
   const undrawn = await page.evaluate(() => performance.measure("undrawn", "grantmap:drop", "grantmap:loaded").duration);
   const memory = await page.evaluate(() => globalThis.grantmap.memory());
+  // One question that is not timed, as DuckDB gets about its memory.
+  await timeRequests(page, "Overview", [{}]);
   const questions = {
     whoCan: estate.tables.map((object) => reading({ object })),
     whatCan: estate.users.map((principal) => reading({ principal })),
@@ -142,7 +146,8 @@ async function runPeer(page, estate) {
     search: estate.words.map((word) => `FROM find_column('${word}')`),
   };
   await page.setInputFiles("input", filesIn(estate.folder));
-  const rehearsed = [...questions.whoCan, questions.whatCan[0]];
+  const kinds = [...questions.whoCan, ...questions.whatCan];
+  const rehearsed = Array.from({ length: REHEARSED_QUESTIONS }, (_, at) => kinds[at % kinds.length]);
   await page.evaluate(({ loadSql, rehearsed }) => globalThis.peer.rehearse(loadSql, rehearsed), { loadSql, rehearsed });
   await page.waitForTimeout(IDLE_MS);
   const load = await page.evaluate(async (sql) => {

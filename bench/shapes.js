@@ -10,8 +10,8 @@ import { COMMANDS, REQUESTS } from "./workloads.js";
 
 /** @typedef {import("./estate.js").Estate} Estate */
 
-const ASKED = ["Who can, every route", "What can, every route", "Search box", "All findings", "Overview's widest access", "Matrix, widest access first"];
-const RUN = ["who-can, every route", "what-can, every route", "check, every finding as CSV"];
+const ASKED = ["Who can, every route", "What can, every route", "Search box", "Storage locations", "All findings", "Overview's widest access", "Matrix, widest access first"];
+const RUN = ["who-can, every route", "what-can, every route", "storage", "check, every finding as CSV"];
 
 /** @param {Estate} estate @param {number} runs */
 async function times(estate, runs) {

@@ -77,8 +77,14 @@ impl Worker {
         Ok(Self(inner))
     }
 
-    pub fn has_ended(&self) -> bool {
-        self.0.state.borrow().ended.is_some()
+    /// Why it no longer runs.
+    pub fn ended(&self) -> Option<Failure> {
+        self.0.state.borrow().ended.clone()
+    }
+
+    /// Waits until it has started, or failed to. Even a refusal shows that.
+    pub async fn started(&self) {
+        _ = self.call("", "", &[]).await;
     }
 
     pub fn memory_bytes(&self) -> f64 {

@@ -125,6 +125,11 @@ impl Estate {
         }
     }
 
+    /// The spare worker, as long as nothing is loaded or loading.
+    pub fn idle_worker(self) -> Option<Worker> {
+        self.workers.with_value(|it| it.spare.clone().filter(|_| it.serving.is_none() && it.loading.is_none()))
+    }
+
     pub fn load(self, mut inputs: Inputs) {
         // Pseudonyms stay on: other files must not put real names on a projector.
         inputs.load.pseudonym_key.clone_from(&self.workers.read_value().inputs.load.pseudonym_key);
@@ -169,7 +174,7 @@ impl Estate {
     async fn replace_worker(self, mut inputs: Inputs) -> Result<Result<Arc<Loaded>, Rejected>, Failure> {
         browser::mark("load");
         self.cancel();
-        let spare = self.workers.write_value().spare.take().filter(|spare| !spare.has_ended());
+        let spare = self.workers.write_value().spare.take().filter(|spare| spare.ended().is_none());
         let worker = spare.map_or_else(Worker::start, Ok)?;
         let total_bytes = inputs.files.iter().map(|given| given.file.size()).sum();
         let report = move |read_bytes| self.progress.set(Some(Progress { read_bytes, total_bytes }));
@@ -186,7 +191,9 @@ impl Estate {
         self.progress.set(None);
         // Files that it reads later, to hash or compare them, are no load.
         worker.on_progress(|_| ());
-        let outcome = parse::<Result<Loaded, Rejected>>(&reply?.as_string().unwrap_or_default())?.map(Arc::new);
+        // If the worker ended during the rehearsal, the cause went to that request.
+        let reply = reply.map_err(|failure| worker.ended().unwrap_or(failure))?;
+        let outcome = parse::<Result<Loaded, Rejected>>(&reply.as_string().unwrap_or_default())?.map(Arc::new);
         if let Ok(loaded) = &outcome {
             if inputs.load.demo && !loaded.is_demo {
                 (inputs.load.demo, inputs.earlier) = (false, None);

@@ -28,7 +28,7 @@ impl Estate {
                 None => workers.serving.clone().ok_or(Failure::Cancelled),
             }
         })?;
-        let was_running = !worker.has_ended();
+        let was_running = worker.ended().is_none();
         let reply = worker.call(name, json, files).await;
         if let Err(failure @ (Failure::Stopped | Failure::Panicked(_))) = &reply {
             if was_running {

@@ -11,7 +11,6 @@ pub mod graph;
 mod import;
 mod leavers;
 mod lists;
-mod matrix;
 mod object;
 mod overview;
 mod principal;
@@ -19,6 +18,7 @@ mod principals;
 mod review;
 mod storage;
 
+pub mod matrix;
 pub mod sensitive;
 
 use leptos::prelude::AnyView;

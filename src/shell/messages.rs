@@ -1,5 +1,7 @@
 //! Progress and notices, at the foot of the screen.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 
 use crate::{
@@ -7,6 +9,9 @@ use crate::{
     notices::Notice,
     ui::{self, Icon, words},
 };
+
+/// A load that is over sooner shows no progress, which would only flicker.
+const NOTICEABLE: Duration = Duration::from_millis(150);
 
 pub fn messages() -> AnyView {
     let estate = estate();
@@ -35,8 +40,9 @@ pub fn messages() -> AnyView {
     .into_any()
 }
 
-fn progress() -> AnyView {
-    let estate = estate();
+pub fn progress() -> AnyView {
+    let (estate, is_noticeable) = (estate(), RwSignal::new(false));
+    set_timeout(move || _ = is_noticeable.try_set(true), NOTICEABLE);
     let reading = move || estate.progress.get().filter(|progress| progress.read_bytes < progress.total_bytes);
     let text = move || match reading() {
         Some(Progress { read_bytes, total_bytes }) => {
@@ -45,7 +51,7 @@ fn progress() -> AnyView {
         None => "Working out who can reach what".to_owned(),
     };
     view! {
-        <div class="callout working">
+        <div class="callout working" hidden=move || !is_noticeable.get()>
             <div>
                 {text}
                 <progress aria-label="Loading" value=move || reading().map(|at| at.read_bytes / at.total_bytes)></progress>

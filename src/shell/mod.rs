@@ -4,6 +4,7 @@ mod intake;
 mod mapping;
 mod messages;
 mod panel;
+mod rehearsal;
 mod rejection;
 mod search;
 mod top_bar;
@@ -34,22 +35,25 @@ pub fn app() -> AnyView {
     packs::Checking::install(estate);
     let presenting = Presenting::install(estate, router);
     keep_demo_in_address(router, estate);
-    browser::after_paint(move || estate.warm_up());
+    rehearsal::start_when_idle(estate);
 
     let is_loaded = Memo::new(move |_| estate.loaded().is_some());
     let needs_no_estate = Memo::new(move |_| matches!(&*router.address().page, "connect" | "evidence"));
-    let content = move || match is_loaded.get() {
-        true => (side_bar(), current_page(), panel::panel()).into_any(),
+    let until_loaded = move || match is_loaded.get() {
+        true => ().into_any(),
         false if estate.is_read_only() => {
             view! { <main tabindex="-1">{ui::empty("Opening the evidence pack…")}</main> }.into_any()
         }
-        false if needs_no_estate.get() => current_page(),
+        false if needs_no_estate.get() => current_page(true.into()),
         false => welcome::welcome(),
     };
+    let frame = move |is_there: bool| is_there.then(|| (side_bar(), current_page(is_loaded.into()))).into_any();
     view! {
-        <div class="app" class:presenting=presenting.is_on class:switching=presenting.pseudonyms.is_switching>
+        <div class="app" class:unloaded=move || !is_loaded.get() class:presenting=presenting.is_on class:switching=presenting.pseudonyms.is_switching>
             {top_bar::top_bar(is_loaded)}
-            {content}
+            {until_loaded}
+            {ui::afresh(has_frame(is_loaded), frame)}
+            {move || is_loaded.get().then(panel::panel)}
             {move || presenting.is_on.get().then(|| presenting.bar())}
         </div>
         {presenting.dialog()}
@@ -58,6 +62,17 @@ pub fn app() -> AnyView {
         {(!estate.is_read_only()).then(intake::anywhere)}
     }
     .into_any()
+}
+
+/// The empty matrix waits unseen behind the first screen, so that a load leaves only the cells to draw.
+fn has_frame(is_loaded: Memo<bool>) -> Memo<bool> {
+    let (page, is_idle) = (router().page(), RwSignal::new(false));
+    // It is gone for a moment after an estate is closed, and that estate's cells with it.
+    Effect::new(move || match is_loaded.get() {
+        true => is_idle.set(false),
+        false => browser::after_paint(move || is_idle.set(!is_loaded.get_untracked())),
+    });
+    Memo::new(move |_| is_loaded.get() || (is_idle.get() && page.read().is_empty()))
 }
 
 /// An address with `demo` in it opens the demo, so that reloading and sharing work there.
@@ -87,24 +102,24 @@ fn side_bar() -> AnyView {
     view! { <nav class="side" aria-label="Pages">{pages::offered().filter_map(link).collect_view()}</nav> }.into_any()
 }
 
-fn current_page() -> AnyView {
+fn current_page(is_shown: Signal<bool>) -> AnyView {
     let router = router();
     // Another `name` is another subject: it starts afresh, and never shows the last one's rows under its heading.
     let subject = Memo::new(move |_| {
         let address = router.address();
-        (address.page.clone(), address.get("name").to_owned())
+        (if is_shown.get() { address.page.clone() } else { "matrix".to_owned() }, address.get("name").to_owned())
     });
-    let page = |(slug, name): (String, String)| {
-        let page = pages::find(&slug);
-        let title = if name.is_empty() { page.map_or("Not found", |page| page.title) } else { &name };
+    Effect::new(move || {
+        let (true, (slug, name)) = (is_shown.get(), subject.get()) else { return };
+        let title = if name.is_empty() { pages::find(&slug).map_or("Not found", |page| page.title) } else { &name };
         document().set_title(&format!("{title} · Grantmap"));
         request_animation_frame(|| {
             if document().active_element().is_none_or(|focused| focused.tag_name() == "BODY") {
                 browser::focus("main");
             }
         });
-        page.map_or_else(not_found, |page| (page.view)())
-    };
+    });
+    let page = |(slug, _): (String, String)| pages::find(&slug).map_or_else(not_found, |page| (page.view)());
     view! { <main tabindex="0">{ui::afresh(subject, page)}</main> }.into_any()
 }
 

@@ -28,7 +28,7 @@ pub fn top_bar(is_loaded: Memo<bool>) -> AnyView {
     .into_any()
 }
 
-fn status(loaded: &Loaded) -> AnyView {
+pub fn status(loaded: &Loaded) -> AnyView {
     let name = if loaded.name.is_empty() { words::counted(loaded.sources, "file") } else { loaded.name.clone() };
     let (estate, coverage) = (estate(), &loaded.coverage);
     let present = coverage.items.iter().filter(|item| item.state == CoverageState::Loaded).count();

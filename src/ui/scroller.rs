@@ -98,12 +98,15 @@ pub fn scroller(rows: Axis, columns: Option<Axis>, content: AnyView) -> AnyView 
     let observer = StoredValue::new_local(None);
     node.on_load(move |element| {
         let measured = element.clone();
-        let measure = Closure::<dyn Fn()>::new(move || {
+        let measure = move || {
             rows.client_px.try_set(measured.client_height().into());
             columns.client_px.try_set(measured.client_width().into());
             rows.outer_px.try_set(measured.offset_height().into());
             columns.outer_px.try_set(measured.offset_width().into());
-        });
+        };
+        // The observer's first report comes only with the next frame.
+        measure();
+        let measure = Closure::<dyn Fn()>::new(measure);
         if let Ok(created) = ResizeObserver::new(measure.as_ref().unchecked_ref()) {
             created.observe(&element);
             observer.set_value(Some(Observer { observer: created, _callback: measure }));

@@ -136,7 +136,9 @@ impl Filter {
     pub(crate) fn sieve(&self) -> Sieve {
         let mut wanted = Outcome::NONE;
         for &route in Route::ALL.iter().filter(|&&route| allows(&self.routes, route)) {
-            for &verdict in Verdict::ALL.iter().filter(|&&verdict| allows(&self.verdicts, verdict)) {
+            // The other routes are open or absent, so a search for what is blocked need not follow them.
+            let occurs = |verdict| verdict != Verdict::Blocked || matches!(route, Route::Direct | Route::Share);
+            for &verdict in Verdict::ALL.iter().filter(|&&verdict| allows(&self.verdicts, verdict) && occurs(verdict)) {
                 wanted.0 |= Outcome::bit(route, verdict);
             }
         }

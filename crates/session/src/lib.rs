@@ -19,7 +19,6 @@ mod paging;
 mod pictures;
 mod principals;
 mod pseudonyms;
-mod rehearsal;
 mod review;
 mod sensitive;
 mod staff;

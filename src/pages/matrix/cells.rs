@@ -119,13 +119,20 @@ impl DrawnCell {
     }
 }
 
+/// Whether a scroll leaves less than half of the lines on screen.
+pub fn is_jump(from: usize, to: usize, on_screen: usize) -> bool {
+    from.abs_diff(to) * 2 > on_screen
+}
+
 /// Leptos would remove and set every attribute of every cell on each scroll. This touches only those that differ.
 #[derive(Default)]
 pub struct Drawn(Vec<DrawnCell>);
 
 impl Drawn {
     pub fn show(&mut self, row: &Element, cells: &[Shown]) {
-        cells.first().inspect(|first| self.scroll_to(row, first.place.column));
+        if let Some(first) = cells.first() {
+            self.scroll_to(row, first.place.column);
+        }
         self.0.drain(cells.len().min(self.0.len())..).for_each(|spare| spare.element.remove());
         self.0.extend((self.0.len()..cells.len()).filter_map(|_| DrawnCell::append_to(row)));
         self.0.iter_mut().zip(cells).for_each(|(drawn, &cell)| drawn.show(cell));
@@ -135,7 +142,7 @@ impl Drawn {
     fn scroll_to(&mut self, row: &Element, column: usize) {
         let Some(DrawnCell { element: first, shown: Some(was), .. }) = self.0.first() else { return };
         let (first, steps) = (first.clone(), column.abs_diff(was.place.column));
-        if steps * 2 > self.0.len() {
+        if is_jump(was.place.column, column, self.0.len()) {
             return;
         }
         if column > was.place.column {

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     ask::ask_while_moving,
+    browser,
     router::{Router, router},
     ui::{self, Axis, names, words},
 };
@@ -23,6 +24,8 @@ const ROW_PX: f64 = 30.0;
 const HEADER_PX: f64 = 118.0;
 const COLUMN_PX: f64 = 84.0;
 const NAMES_PX: f64 = 256.0;
+
+const FIRST_CELL: Place = Place { row: 1, column: 1 };
 
 #[derive(Clone, Copy)]
 struct Grid {
@@ -39,7 +42,7 @@ struct Grid {
 
 pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) -> AnyView {
     let (rows, columns) = (Axis::new(ROW_PX, HEADER_PX), Axis::new(COLUMN_PX, NAMES_PX));
-    let (shown, cursor) = (RwSignal::new(None), RwSignal::new(Place { row: 1, column: 1 }));
+    let (shown, cursor) = (RwSignal::new(None), RwSignal::new(FIRST_CELL));
     let grid = Grid { router: router(), query, rows, columns, shown, cursor, is_leading: RwSignal::new(false) };
     let (row_span, column_span) = (rows.span(), columns.span());
     let answer = ask_while_moving(move || {
@@ -59,6 +62,12 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
     let highlights = Memo::new(move |_| Highlights { cursor: cursor.get(), who: who.get(), on: on.get() });
     let head = move || shown.get().map(|window| header::header(&window, &highlights.read()));
     let (body, is_behind) = rows::rows(shown, highlights);
+    // The rows are drawn in the same round of effects, so the mark comes after them.
+    Effect::new(move || {
+        if shown.read().is_some() {
+            queue_microtask(|| browser::mark("matrix"));
+        }
+    });
     let table = view! {
         <div
             role="grid"
@@ -99,6 +108,14 @@ pub fn grid(query: Memo<MatrixQuery>, corner: fn() -> AnyView, footer: AnyView) 
         <footer><span role="status">{size}</span>{footer}</footer>
     }
     .into_any()
+}
+
+/// One window's headers and cells, which ask for nothing and do not move.
+pub fn still(window: Window) -> AnyView {
+    let highlights = Memo::new(|_| Highlights { cursor: FIRST_CELL, who: String::new(), on: String::new() });
+    let head = header::header(&window, &highlights.read_untracked());
+    let (body, _) = rows::rows(RwSignal::new(Some(Arc::new(window))), highlights);
+    view! { <div class="matrix">{head}{body}</div> }.into_any()
 }
 
 impl Grid {

@@ -11,6 +11,7 @@ use grantmap_engine::{Action, MatrixFilter, MatrixLayout, MatrixQuery, Verdict};
 use grantmap_session::Export;
 use leptos::prelude::*;
 
+pub use self::grid::still;
 use self::tree::Tree;
 use crate::{
     address::Address,

@@ -95,7 +95,7 @@ impl Slots {
     /// which is quicker than making them all.
     fn moved_to(&self, viewport: &Viewport) -> Self {
         let first = viewport.first_row as usize + 1;
-        let is_jump = first.abs_diff(self.indexes.start) * 2 > viewport.rows.len();
+        let is_jump = cells::is_jump(self.indexes.start, first, viewport.rows.len());
         let shift = if is_jump { self.shift.wrapping_add(self.indexes.start).wrapping_sub(first) } else { self.shift };
         Self { indexes: first..first + viewport.rows.len(), shift }
     }
@@ -110,9 +110,6 @@ pub fn rows(shown: RwSignal<Option<Arc<Window>>>, highlights: Memo<Highlights>) 
         shown.read().iter().flat_map(|window| &window.viewport.columns).map(|column| column.object.id).collect()
     });
     let keys = move || {
-        if shown.read().is_some() {
-            queue_microtask(|| browser::mark("matrix"));
-        }
         let Slots { indexes, shift } = slots.get();
         indexes.map(move |index| index.wrapping_add(shift))
     };

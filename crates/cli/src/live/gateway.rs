@@ -48,7 +48,7 @@ impl Gateway {
                 .connect_timeout(Duration::from_secs(20))
                 .read_timeout(Duration::from_secs(60))
                 .user_agent(concat!("grantmap/", env!("CARGO_PKG_VERSION")));
-            // A machine with no certificates gets no client that would check them, and the demo needs none.
+            // reqwest builds no client on a machine without certificates. Plain HTTP needs none, so it trusts none.
             let http = if host.scheme() == "http" { http.tls_certs_only([]) } else { http };
             let http = if is_local { http.no_proxy() } else { http.https_only(true) }.build()?;
             Ok(Connection { profile, http, is_local, tokens: Tokens::default(), statements: Mutex::default() })

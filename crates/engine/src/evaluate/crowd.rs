@@ -1,22 +1,16 @@
 //! A set of principals, some of whom are in it only as `Maybe`.
 
-use fixedbitset::FixedBitSet;
 use grantmap_model::ObjectId;
 use roaring::RoaringBitmap;
 
 use super::{Able, Sets};
-use crate::{Action, Engine, PrincipalId, Route, Truth};
+use crate::{Action, Engine, PrincipalId, Route, Truth, graph::packed};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Crowd {
     pub sure: RoaringBitmap,
     /// Includes `sure`.
     pub possible: RoaringBitmap,
-}
-
-fn packed(set: &FixedBitSet) -> RoaringBitmap {
-    let words: Vec<_> = set.as_slice().iter().map(|word| word.to_le_bytes()).collect();
-    RoaringBitmap::from_lsb0_bytes(0, words.as_flattened())
 }
 
 impl From<Able> for Crowd {

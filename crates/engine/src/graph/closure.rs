@@ -34,6 +34,11 @@ const BITS_PER_MEMBER: u64 = 256;
 /// Of all closures together: 8 MB.
 const MOST_BITS: usize = 1 << 26;
 
+pub(crate) fn packed(set: &FixedBitSet) -> RoaringBitmap {
+    let words: Vec<_> = set.as_slice().iter().map(|word| word.to_le_bytes()).collect();
+    RoaringBitmap::from_lsb0_bytes(0, words.as_flattened())
+}
+
 /// Everyone who acts as one principal, itself included.
 #[derive(Clone, Debug)]
 pub(crate) struct Closure {
@@ -124,7 +129,7 @@ impl Graph {
                     }
                 }
             }
-            let ids = RoaringBitmap::from_sorted_iter(found.ones().map(|id| id as u32)).unwrap_or_default();
+            let ids = packed(&found);
             let is_large = ids.len() * BITS_PER_MEMBER >= found.len() as u64;
             let keeps_bits = is_large && self.closures_as_bits.fetch_add(1, Relaxed) < MOST_BITS / found.len();
             Box::new(Closure { ids, bits: keeps_bits.then_some(found) })

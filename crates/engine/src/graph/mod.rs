@@ -14,7 +14,10 @@ use petgraph::{
     visit::EdgeRef,
 };
 
-pub(crate) use self::{closure::Ancestry, indirect::PlaceId};
+pub(crate) use self::{
+    closure::{Ancestry, packed},
+    indirect::PlaceId,
+};
 use crate::{PrincipalId, Truth, rules::Held};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -113,11 +113,6 @@ fn a_roll_up_is_explained_by_the_answers_inside_it() {
 }
 
 #[test]
-fn the_demo_has_all_that_the_rehearsal_asks_for() {
-    assert_eq!(Session::rehearse().map_err(|refusal| refusal.to_string()), Ok(()));
-}
-
-#[test]
 fn a_saved_snapshot_loads_with_the_same_counts() {
     let mut session = demo();
     let saved = Input::from_bytes("saved", exported(&session, &Export::Snapshot));

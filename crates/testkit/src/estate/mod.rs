@@ -2,6 +2,7 @@
 
 mod objects;
 mod principals;
+mod storage;
 mod words;
 
 use std::{fmt, str::FromStr};
@@ -45,6 +46,8 @@ pub enum Shape {
     InheritedRows,
     /// No column name comes twice.
     DistinctColumns,
+    /// Every table is external, and mounts and secret scopes lead to some of their files.
+    ExternalStorage,
 }
 
 const SIZES: &[(&str, Size)] = &[("tiny", Size::Tiny), ("usual", Size::Usual), ("large", Size::Large)];
@@ -57,6 +60,7 @@ pub const SHAPES: &[(&str, Shape)] = &[
     ("unique-users", Shape::UniqueUsers),
     ("inherited-rows", Shape::InheritedRows),
     ("distinct-columns", Shape::DistinctColumns),
+    ("external-storage", Shape::ExternalStorage),
 ];
 
 #[derive(Debug, thiserror::Error)]

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{
-    Estate, Principals, Shape, Sheet,
+    Estate, Principals, Shape, Sheet, storage,
     words::{COLUMNS, LAYERS, SUBJECTS},
 };
 use crate::dice::{percent, pick, skewed};
@@ -38,13 +38,15 @@ pub fn sheets(estate: Estate, principals: &Principals, rng: Rng) -> Vec<Sheet> {
     let mut schemata = Sheet::new("schemata.csv", "catalog_name,schema_name,schema_owner");
     let mut catalog_privileges = privilege_sheet("catalog_privileges.csv", "catalog_name");
     let mut schema_privileges = privilege_sheet("schema_privileges.csv", "catalog_name,schema_name");
+    let is_external = estate.shape == Shape::ExternalStorage;
+    let (mut schema_keys, path) = (Vec::new(), if is_external { ",storage_path" } else { "" });
     let mut generator = Generator {
         estate,
         principals,
         rng,
         tables_made: 0,
         earlier: Vec::new(),
-        tables: Sheet::new("tables.csv", &format!("{TABLE},table_type,table_owner")),
+        tables: Sheet::new("tables.csv", &format!("{TABLE},table_type,table_owner{path}")),
         columns: Sheet::new(
             "columns.csv",
             &format!("{TABLE},column_name,ordinal_position,is_nullable,full_data_type,comment"),
@@ -68,11 +70,13 @@ pub fn sheets(estate: Estate, principals: &Principals, rng: Rng) -> Vec<Sheet> {
                 generator.table(&table);
                 generator.table_grants(&table, &on_catalog, &on_schema);
             }
+            schema_keys.push(schema);
         }
     }
-    let Generator { tables, columns, views, table_privileges, .. } = generator;
+    let Generator { tables, columns, views, table_privileges, mut rng, .. } = generator;
     let mut sheets = vec![catalogs, schemata, tables, columns, catalog_privileges, schema_privileges, table_privileges];
     sheets.extend(estate.views.then_some(views));
+    sheets.extend(is_external.then(|| storage::sheets(&schema_keys, principals, &mut rng)).into_iter().flatten());
     sheets
 }
 
@@ -169,8 +173,12 @@ impl<'a> Generator<'a> {
         self.tables_made += 1;
         let is_view = self.estate.views && self.tables_made.is_multiple_of(10) && !self.earlier.is_empty();
         let columns = if is_view { self.view(key) } else { self.new_columns() };
-        let kind = if is_view { "VIEW" } else { "MANAGED" };
-        writeln!(self.tables, "{key},{kind},{}", self.principals.anyone(&mut self.rng));
+        let (kind, path) = match (is_view, self.estate.shape == Shape::ExternalStorage) {
+            (true, has_path) => ("VIEW", if has_path { "," } else { "" }.to_owned()),
+            (false, true) => ("EXTERNAL", format!(",{}", storage::folder(key))),
+            (false, false) => ("MANAGED", String::new()),
+        };
+        writeln!(self.tables, "{key},{kind},{}{path}", self.principals.anyone(&mut self.rng));
         for (position, (name, data_type)) in columns.iter().enumerate() {
             write!(self.columns, "{key},{name},{position},YES,{data_type},");
             if percent(&mut self.rng, 50) {

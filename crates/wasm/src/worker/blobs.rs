@@ -24,10 +24,8 @@ impl BlobReader {
         Self { blob, fetched: 0.0, slice: Uint8Array::new_with_length(0), slice_bytes: 0, taken: 0, on_fetched }
     }
 
-    fn fetch(&mut self, wanted: usize) -> Result<(), JsValue> {
-        // The first slice is small, since a file is often opened only to see what it is.
-        let bytes = if self.fetched == 0.0 { wanted.max(64 << 10) } else { SLICE_BYTES };
-        let slice = self.blob.slice_with_f64_and_f64(self.fetched, self.fetched + bytes as f64)?;
+    fn fetch(&mut self) -> Result<(), JsValue> {
+        let slice = self.blob.slice_with_f64_and_f64(self.fetched, self.fetched + SLICE_BYTES as f64)?;
         self.slice = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
         (self.slice_bytes, self.taken) = (self.slice.length(), 0);
         self.fetched += f64::from(self.slice_bytes);
@@ -40,7 +38,7 @@ impl Read for BlobReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.taken == self.slice_bytes && (self.fetched == 0.0 || self.fetched < self.blob.size()) {
             let unreadable = "the browser can no longer read it; if it was moved or changed, drop it again";
-            self.fetch(buffer.len()).map_err(|_| io::Error::other(unreadable))?;
+            self.fetch().map_err(|_| io::Error::other(unreadable))?;
         }
         let count = buffer.len().min((self.slice_bytes - self.taken) as usize);
         let end = self.taken + count as u32;

@@ -11,9 +11,6 @@ use js_sys::{Array, Object, Reflect, WebAssembly::Memory};
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 
-/// Time for a load that is waiting already to arrive, and call the rehearsal off.
-const IDLE_MS: i32 = 50;
-
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
@@ -28,12 +25,8 @@ fn post(fields: &[(&str, JsValue)]) {
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| post(&[(wire::PANIC, panic.to_string().into())])));
-    let rehearse = Closure::once_into_js(|| _ = Session::rehearse());
-    let mut rehearsal =
-        scope().set_timeout_with_callback_and_timeout_and_arguments_0(rehearse.unchecked_ref(), IDLE_MS).ok();
     let mut session = None;
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        rehearsal.take().inspect(|&timer| scope().clear_timeout_with_handle(timer));
         let message = event.data();
         let field = |key: &str| Reflect::get(&message, &key.into()).unwrap_or_default();
         let text = |key| field(key).as_string().unwrap_or_default();
@@ -55,6 +48,8 @@ fn respond(session: &mut Option<Session>, name: &str, json: &str, files: &JsValu
         return Ok(Session::verify_json(json, &files)?.into());
     }
     if name == wire::LOAD {
+        // The page's rehearsal leaves the demo here.
+        *session = None;
         let reply;
         (*session, reply) = Session::load_json(json, files)?;
         return Ok(reply.into());
