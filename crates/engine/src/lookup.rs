@@ -120,8 +120,9 @@ impl Engine {
     }
 
     pub fn object_key(&self, id: ObjectId) -> String {
-        let plain = |part: &str| if part.contains(['.', '`', ':']) { names::quote(part) } else { part.to_owned() };
-        let path = self.snapshot.path(id).into_iter().map(plain).collect::<Vec<_>>().join(".");
+        let is_plain = |part: &str| !part.bytes().any(|byte| b".`:".contains(&byte));
+        let written = |part| if is_plain(part) { Cow::Borrowed(part) } else { names::quote(part).into() };
+        let path = self.snapshot.path(id).into_iter().map(written).collect::<Vec<_>>().join(".");
         match self.snapshot[id].kind {
             ObjectKind::Catalog | ObjectKind::Schema | ObjectKind::Table if !path.is_empty() => path,
             kind => format!("{}:{path}", kind.keyword().to_lowercase()),

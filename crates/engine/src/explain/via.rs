@@ -14,19 +14,35 @@ use crate::{
 
 const USUAL_LENGTH: usize = 96;
 
-/// The facts that bear on one object, each with its words once they have been needed.
+/// A fact, with its words once they have been needed.
+type Worded = (Holding, OnceCell<String>);
+
+/// The facts that bear on one object.
 #[derive(Default)]
 struct Facts {
     object: Option<ObjectId>,
-    holdings: Vec<(Holding, OnceCell<String>)>,
+    own: Vec<Worded>,
+    /// They stay while the next object is a sibling.
+    above: Vec<Worded>,
 }
 
 impl Facts {
     fn turn_to(&mut self, engine: &Engine, object: ObjectId) {
-        if self.object.replace(object) != Some(object) {
-            self.holdings.clear();
-            self.holdings.extend(engine.holdings_at(object).map(|holding| (holding, OnceCell::new())));
+        let last = self.object.replace(object);
+        let parent = |id| engine.snapshot.lineal(id).nth(1);
+        let unworded = |holding| (holding, OnceCell::new());
+        if last != Some(object) {
+            self.own.clear();
+            self.own.extend(engine.graph.holdings_on(object).map(unworded));
         }
+        if last.and_then(parent) != parent(object) {
+            self.above.clear();
+            self.above.extend(parent(object).into_iter().flat_map(|id| engine.holdings_at(id)).map(unworded));
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &Worded> {
+        self.own.iter().chain(&self.above)
     }
 }
 
@@ -36,7 +52,7 @@ impl Engine {
         self.vias()(answer)
     }
 
-    /// The same for many answers. Neighbours that are about one object share its facts.
+    /// The same for many answers. Neighbours share the facts that they have in common.
     pub fn vias(&self) -> impl FnMut(Answer) -> String {
         let mut facts = Facts::default();
         move |answer| self.via_among(answer, &mut facts)
@@ -53,7 +69,7 @@ impl Engine {
             return ways.first().map_or_else(String::new, |&(opening, truth)| self.via_files(answer, opening, truth));
         }
         facts.turn_to(self, object);
-        let held = self.held_among(principal, object, facts.holdings.iter().map(|&(holding, _)| holding));
+        let held = self.held_among(principal, object, facts.iter().map(|&(holding, _)| holding));
         if route == Route::Escalation && self.settings.of(object).shape.judge(action, held).on(route) < Some(verdict) {
             let chain = self.shortest_chain(principal, object, action, Verdict::truth(Some(verdict)));
             let leaps = chain.unwrap_or_else(|| self.useful_joins(principal, object, action));
@@ -105,7 +121,7 @@ impl Engine {
         let truth = held.any(condition.rights);
         let proof = || {
             let proves = |it: &Holding| it.held.any(condition.rights) == truth && self.acts_as(principal, it.holder);
-            facts.holdings.iter().find(|(holding, _)| proves(holding))
+            facts.iter().find(|(holding, _)| proves(holding))
         };
         let circumstance = || self.circumstances_for(object, condition.rights, truth).pop();
         if truth == Truth::No {
