@@ -35,6 +35,20 @@ export function bytesOf(place) {
   return files.reduce((sum, file) => sum + statSync(file).size, 0);
 }
 
+/** @param {string} folder @param {string} file */
+const rowsOf = (folder, file) => readFileSync(path.join(folder, file), "utf8").trimEnd().split("\n").slice(1);
+
+/** @param {string} folder */
+export function subjectsIn(folder) {
+  /** @param {string} file @param {number} cells */
+  const spread = (file, cells) => {
+    const rows = rowsOf(folder, file);
+    const chosen = Array.from({ length: SUBJECTS }, (_, at) => rows[Math.floor(((at + 0.5) * rows.length) / SUBJECTS)]);
+    return chosen.map((row) => row.split(",", cells).join("."));
+  };
+  return { folder, tables: spread("tables.csv", 3), users: spread("users.csv", 1), words: WORDS };
+}
+
 /** What each folder holds now. @type {Map<boolean, Estate>} */
 const generated = new Map();
 
@@ -45,19 +59,11 @@ export function generate({ size, shape }, views) {
   const folder = path.join(scratch, views ? "estate-with-views" : "estate");
   rmSync(folder, { recursive: true, force: true });
   execFileSync(built("estate"), ["--size", size, "--shape", shape, ...(views ? ["--views"] : []), folder]);
-  /** @param {string} file */
-  const rowsOf = (file) => readFileSync(path.join(folder, file), "utf8").trimEnd().split("\n").slice(1);
   if (views) {
-    const staff = rowsOf("users.csv").map((row, at) => `${row.split(",", 1)},${at % 20 === 19 ? "2020-01-31" : ""}\n`);
+    const staff = rowsOf(folder, "users.csv").map((row, at) => `${row.split(",", 1)},${at % 20 === 19 ? "2020-01-31" : ""}\n`);
     writeFileSync(path.join(folder, "hr_roster.csv"), `email,last_day\n${staff.join("")}`);
   }
-  /** @param {string} file @param {number} cells */
-  const spread = (file, cells) => {
-    const rows = rowsOf(file);
-    const chosen = Array.from({ length: SUBJECTS }, (_, at) => rows[Math.floor(((at + 0.5) * rows.length) / SUBJECTS)]);
-    return chosen.map((row) => row.split(",", cells).join("."));
-  };
-  const estate = { size, shape, folder, tables: spread("tables.csv", 3), users: spread("users.csv", 1), words: WORDS };
+  const estate = { size, shape, ...subjectsIn(folder) };
   generated.set(views, estate);
   return estate;
 }

@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 import { drop, launch, serve } from "../tests/browser/support/site.js";
-import { filesIn, loadSql, readersSql, root, scratch } from "./estate.js";
+import { filesIn, loadSql, readersSql, root, scratch, subjectsIn } from "./estate.js";
 import { advantage, duration, inTurn, markdownTable, median, megabytes, requireSame } from "./measure.js";
 import { record } from "./targets.js";
 import { REQUESTS, SCREENFUL } from "./workloads.js";
@@ -138,17 +138,28 @@ async function runOurs(page, estate) {
   return { load, undrawn, memory, ...times, data: memory, readers: readers.flat() };
 }
 
+/** @param {Pick<Estate, "tables" | "users" | "words">} estate */
+const peerQuestions = ({ tables, users, words }) => ({
+  whoCan: tables.map((table) => `SELECT count(*) ${readersSql(table)}`),
+  whatCan: users.map((user) => `SELECT count(*) FROM what_can('${user}')`),
+  search: words.map((word) => `FROM find_column('${word}')`),
+});
+
+/** The sample estate stands for Grantmap's demo, whose files the baseline cannot read. @param {Page} page */
+async function rehearsePeer(page) {
+  const sample = subjectsIn(path.join(root, "tests/samples/estate"));
+  const { whoCan, whatCan } = peerQuestions(sample);
+  const all = [...whoCan, ...whatCan];
+  const queries = Array.from({ length: REHEARSED_QUESTIONS }, (_, at) => all[at % all.length]);
+  await page.setInputFiles("input", filesIn(sample.folder));
+  await page.evaluate(({ loadSql, queries }) => globalThis.peer.rehearse(loadSql, queries), { loadSql, queries });
+}
+
 /** @param {Page} page @param {Estate} estate @returns {Promise<Run>} */
 async function runPeer(page, estate) {
-  const questions = {
-    whoCan: estate.tables.map((table) => `SELECT count(*) ${readersSql(table)}`),
-    whatCan: estate.users.map((user) => `SELECT count(*) FROM what_can('${user}')`),
-    search: estate.words.map((word) => `FROM find_column('${word}')`),
-  };
+  const questions = peerQuestions(estate);
+  await rehearsePeer(page);
   await page.setInputFiles("input", filesIn(estate.folder));
-  const kinds = [...questions.whoCan, ...questions.whatCan];
-  const rehearsed = Array.from({ length: REHEARSED_QUESTIONS }, (_, at) => kinds[at % kinds.length]);
-  await page.evaluate(({ loadSql, rehearsed }) => globalThis.peer.rehearse(loadSql, rehearsed), { loadSql, rehearsed });
   await page.waitForTimeout(IDLE_MS);
   const load = await page.evaluate(async (sql) => {
     const start = performance.now();

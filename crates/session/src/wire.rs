@@ -6,12 +6,13 @@
 //! is a list of `[path, File]`. The worker answers in order with `{id, reply, memory}` or `{id, error, memory}`.
 //! `reply` is JSON text, or a Blob for an export, and `memory` is the size of the worker's WebAssembly memory in bytes.
 //! During a load it also sends `{progress}`, in bytes read, and as its last words `{panic}`.
+//! The page learns that an idle worker has started from its refusal of a request with no name.
 //!
 //! # Measuring
 //!
 //! - The page leaves User Timing marks: `grantmap:drop` at the drop event, `grantmap:loaded` when the worker has
 //!   loaded, and `grantmap:matrix` once the matrix's cells are in the document. A first drop opens the matrix, so
-//!   "drop to usable matrix" is the last less the first.
+//!   "drop to usable matrix" is the last less the first. `grantmap:rehearsed` says that an empty page has warmed up.
 //! - `await grantmap.ask(name, request)` in the page makes one round trip to the worker and gives the parsed reply:
 //!   - who can: `ask("Access", {subject: {object: "a.b.c"}, action: "read", verdict: "allowed", span})`
 //!   - what can: `ask("Access", {subject: {principal: "ana@example.com"}, action: "read", verdict: "allowed", span})`

@@ -6,6 +6,8 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, FileReaderSync};
 
+/// A dropped folder may hold files that are opened only to see that they are no exports.
+const FIRST_SLICE_BYTES: usize = 512 << 10;
 const SLICE_BYTES: usize = 4 << 20;
 
 pub struct BlobReader {
@@ -25,7 +27,8 @@ impl BlobReader {
     }
 
     fn fetch(&mut self) -> Result<(), JsValue> {
-        let slice = self.blob.slice_with_f64_and_f64(self.fetched, self.fetched + SLICE_BYTES as f64)?;
+        let bytes = if self.fetched == 0.0 { FIRST_SLICE_BYTES } else { SLICE_BYTES };
+        let slice = self.blob.slice_with_f64_and_f64(self.fetched, self.fetched + bytes as f64)?;
         self.slice = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
         (self.slice_bytes, self.taken) = (self.slice.length(), 0);
         self.fetched += f64::from(self.slice_bytes);
