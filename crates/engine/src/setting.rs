@@ -1,5 +1,7 @@
 //! What holds for every principal on an object: its rules, its bindings, and the inputs that are missing.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 use grantmap_model::{AttributeKey, ObjectId, ObjectKind, PolicyKind, Snapshot, Topic, names};
 
@@ -101,13 +103,23 @@ pub(crate) struct Settings {
 }
 
 /// Consecutive siblings with one setting. It starts where the one before it ends.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stretch {
     pub end: u32,
     pub setting: u32,
     /// From 0 for the metastore to 3 for what is in a schema. Any other object is a stretch by itself.
     pub depth: u8,
     pub checks_reader: bool,
+    /// On the first of a schema's stretches, if there are several and none checks its reader.
+    pub rest: Option<Box<Rest>>,
+}
+
+/// A schema's further stretches. Its tables and views take turns, yet mostly get one verdict.
+#[derive(Clone, Debug)]
+pub(crate) struct Rest {
+    pub stretches: usize,
+    /// Each once.
+    pub settings: Vec<u32>,
 }
 
 impl Settings {
@@ -175,7 +187,14 @@ impl Settings {
                 Some(last) if (depth, last.depth) == (3, 3) && last.setting == setting && !checks_reader => {
                     last.end += 1
                 }
-                _ => stretches.push(Stretch { end: id.0 + 1, setting, depth, checks_reader }),
+                _ => stretches.push(Stretch { end: id.0 + 1, setting, depth, checks_reader, rest: None }),
+            }
+        }
+        for siblings in stretches.chunk_by_mut(|a, b| (a.depth, b.depth) == (3, 3)) {
+            if siblings.len() > 1 && !siblings.iter().any(|stretch| stretch.checks_reader) {
+                let settings: BTreeSet<u32> = siblings[1..].iter().map(|stretch| stretch.setting).collect();
+                let rest = Rest { stretches: siblings.len() - 1, settings: settings.into_iter().collect() };
+                siblings[0].rest = Some(Box::new(rest));
             }
         }
         self.stretches = stretches;

@@ -183,20 +183,19 @@ impl Engine {
     ) -> HeldRights {
         let mut facts: Vec<(u32, Held)> = Vec::new();
         for &(member, truth) in [(principal, Truth::Yes)].iter().chain(joined) {
-            let holdings =
-                self.graph.ancestry(member).order.into_iter().flat_map(|holder| self.graph.holdings_of(holder));
-            facts.extend(holdings.map(|holding| (holding.object.0, holding.held.capped(truth))));
+            for holder in self.graph.ancestry(member).order {
+                facts.extend(self.graph.rights_of(holder).iter().map(|&(object, held)| (object, held.capped(truth))));
+            }
         }
-        // Each holder's facts are then in order, and a stable sort only has to merge them.
-        facts.reverse();
+        // Each holder's facts are in order, so a stable sort only has to merge them.
         facts.sort_by_key(|&(object, _)| object);
         let by_object = facts.chunk_by(|a, b| a.0 == b.0);
         let united = by_object.map(|same| (same[0].0, same.iter().fold(Held::NONE, |all, &(_, held)| all | held)));
         HeldRights { principal, facts: united.collect() }
     }
 
-    /// Visits all objects in order, in ranges over which the principal holds the same, with what `judge` makes of that.
-    fn walk_tree<T: Copy>(
+    /// Visits all objects in order, in ranges over which `judge` makes the same of what the principal holds.
+    fn walk_tree<T: Copy + PartialEq>(
         &self,
         rights: &HeldRights,
         mut judge: impl FnMut(Shape, Held) -> T,
@@ -209,18 +208,29 @@ impl Engine {
         // By setting. A schema's tables and views take turns, under the same rights.
         let mut last_judged: Vec<Option<(Held, T)>> = vec![None; self.settings.distinct_count()];
         let mut at = 0;
-        for &Stretch { end, setting: number, depth, checks_reader } in self.settings.stretches() {
-            let (setting, depth) = (self.settings.numbered(number), usize::from(depth));
+        let mut stretches = self.settings.stretches().iter();
+        while let Some(&Stretch { mut end, setting: number, depth, checks_reader, ref rest }) = stretches.next() {
+            let depth = usize::from(depth);
             let refused = if checks_reader { self.refused_bases(principal, ObjectId(at)) } else { Held::NONE };
-            let shared = above[depth] | setting.ambient[standing] | refused;
-            let plain = match &mut last_judged[number as usize] {
+            let shared = above[depth] | refused;
+            let mut judge_plain = |number: u32| match &mut last_judged[number as usize] {
                 Some((held, judged)) if *held == shared => *judged,
-                last => last.insert((shared, judge(setting.shape, shared))).1,
+                last => {
+                    let setting = self.settings.numbered(number);
+                    last.insert((shared, judge(setting.shape, shared | setting.ambient[standing]))).1
+                }
             };
+            let plain = judge_plain(number);
+            if let Some(rest) = rest
+                && rest.settings.iter().all(|&other| judge_plain(other) == plain)
+            {
+                end = stretches.nth(rest.stretches - 1).map_or(end, |last| last.end);
+            }
             let mut own = Held::NONE;
             while let Some((object, held)) = facts.next_if(|&(object, _)| object < end) {
+                let setting = self.settings.of(ObjectId(object));
                 visit(at..object, plain);
-                visit(object..object + 1, judge(setting.shape, shared | held));
+                visit(object..object + 1, judge(setting.shape, shared | setting.ambient[standing] | held));
                 (at, own) = (object + 1, held);
             }
             visit(at..end, plain);

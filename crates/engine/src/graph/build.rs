@@ -37,6 +37,7 @@ impl Graph {
                 .map(|(at, _)| at)
                 .collect(),
             members: vec![Default::default(); principals],
+            rights_by_holder: vec![Default::default(); principals],
             closures_as_bits: 0.into(),
             open: HashMap::default(),
         };

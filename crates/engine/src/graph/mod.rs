@@ -67,6 +67,8 @@ pub(crate) struct Holding {
     pub edge: Edge,
 }
 
+type RightsByObject = Box<[(u32, Held)]>;
+
 /// Objects are the first nodes, by id; principals follow, and then places.
 #[derive(Debug)]
 pub(crate) struct Graph {
@@ -80,6 +82,7 @@ pub(crate) struct Graph {
     groups: FixedBitSet,
     members: Vec<OnceLock<Box<closure::Closure>>>,
     closures_as_bits: AtomicUsize,
+    rights_by_holder: Vec<OnceLock<RightsByObject>>,
     /// Groups that anyone might be in, each with the group beneath it whose members are unknown.
     open: foldhash::HashMap<PrincipalId, PrincipalId>,
 }
@@ -109,6 +112,15 @@ impl Graph {
     pub fn holdings_of(&self, holder: PrincipalId) -> impl Iterator<Item = Holding> {
         let on_objects = self.edges.edges(self.node(holder)).filter(|edge| self.principal_at(edge.target()).is_none());
         on_objects.map(move |edge| self.holding(holder, ObjectId(edge.target().index() as u32), *edge.weight()))
+    }
+
+    /// What those holdings confer, by object. A holder's edges lie all over the graph, so they are walked only once.
+    pub fn rights_of(&self, holder: PrincipalId) -> &[(u32, Held)] {
+        self.rights_by_holder[holder.index()].get_or_init(|| {
+            let mut rights: Box<[_]> = self.holdings_of(holder).map(|it| (it.object.0, it.held)).collect();
+            rights.sort_by_key(|&(object, _)| object);
+            rights
+        })
     }
 
     #[inline]
