@@ -47,7 +47,7 @@ const USAGE = `usage: ./x bench [--size LIST] [--shape LIST] [--part LIST] [--ru
   --part   ${Object.keys(PARTS).join(", ")} (default: all)
   --runs   how many runs each median is taken of (default: up to 5, and 1 for what is slow)
 
-With no options it takes about 22 minutes. The part collect takes 11 minutes by itself at the usual size.`;
+With no options it takes about 20 minutes. The part collect takes 11 minutes by itself at the usual size.`;
 
 async function setting() {
   const cpus = os.cpus();
